@@ -1,0 +1,52 @@
+"""The one exception to append-only. Erasing leaves a tombstone, and no text in the WAL or in free pages."""
+
+from store import log, membership, sources
+from store.database import Store, as_json
+from store.events import Erased, Grew, event_row
+
+_UNSCRUBBED = "unscrubbed"
+
+
+def erase(store: Store, tombstones: dict[int, Erased]) -> None:
+    """Remove these sessions, their derived rows, and the steps that no other session holds."""
+    with store.transaction():
+        # Tombstones go first, so that the log's head never moves back.
+        log.append(store, [event_row(tombstone, session) for session, tombstone in tombstones.items()])
+        kin: set[int] = set()
+        unheld: set[int] = set()
+        for session in tombstones:
+            steps, events = _held(store, session)
+            kin |= membership.other_holders(store, session, steps)
+            unheld |= events
+            store.execute("DELETE FROM events WHERE session = ? AND kind != 'erased'", session)
+            sources.blank(store, session)
+        kin -= tombstones.keys()
+        for session in kin:
+            unheld -= _held(store, session)[1]
+        store.execute("DELETE FROM events WHERE key IN (SELECT value FROM json_each(?))", as_json(unheld))
+        for table in store.db.tables:
+            if table.name not in ("events", "sources") and "session" in table.columns_dict:
+                query = f"DELETE FROM {table.name} WHERE session IN (SELECT value FROM json_each(?))"
+                store.execute(query, as_json(tombstones))
+        membership.settle(store, kin, log.head(store))
+        store.set_note(_UNSCRUBBED, True)
+
+
+def _held(store: Store, session: int) -> tuple[set[int], set[int]]:
+    """A session's steps, and the events of all their revisions."""
+    members = [member for event in log.of_session(store, session) if isinstance(event, Grew) for member in event.members]
+    return {member.step for member in members}, {member.event for member in members}
+
+
+def scrub(store: Store) -> bool:
+    """Rewrite the files after an erasure. False while a reader pins the old pages; the next call tries again."""
+    if not store.note(_UNSCRUBBED):
+        return True
+    store.execute("VACUUM")
+    timeout = store.value("PRAGMA busy_timeout")
+    store.execute("PRAGMA busy_timeout = 3000")
+    busy = store.value("PRAGMA wal_checkpoint(TRUNCATE)")
+    store.execute(f"PRAGMA busy_timeout = {timeout}")
+    if not busy:
+        store.set_note(_UNSCRUBBED, False)
+    return not busy
