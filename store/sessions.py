@@ -44,12 +44,19 @@ class Packed(Struct, array_like=True):
         for member, body in zip(self.members, self.bodies, strict=True):
             step = decode_step(body)
             if type(step) is Result:
-                results[step.id] = step
+                _note_result(results, step)
             elif type(step) is not Withdrawn:
                 entries.append(Entry(step, member.step, member.at, member.step not in self.copies))
         for entry in entries:
             entry.result = results.get(entry.step.id)
         return Session(self.key, self.cwd, self.worktree, entries)
+
+
+def _note_result(results: dict[str, Result], result: Result) -> None:
+    if not result.continues:
+        results[result.id] = result
+    elif (earlier := results.get(result.continues)) and earlier.status == "unknown":
+        results[earlier.id] = Result(earlier.id, result.status, result.exit, earlier.output + result.output)
 
 
 def pack(store: Store, session: int) -> Packed:

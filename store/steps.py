@@ -79,6 +79,8 @@ class Result(Base, tag="result"):
     output: str = ""
     background: bool = False
     """The host returned before the command ended, so no hook saw this outcome."""
+    continues: str = ""
+    """The id of a command that was still running, whose output this carries on."""
 
     @classmethod
     def of_exit(cls, id: str, exit: int | None, output: str, background: bool = False) -> "Result":
