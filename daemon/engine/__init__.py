@@ -1,0 +1,1 @@
+"""Rules, and what they say about one step. Pure, so that replay, rule tests and hooks agree."""

@@ -1,0 +1,38 @@
+"""Field types for the files that people write."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, StringConstraints
+
+from daemon.engine import patterns
+from daemon.engine.specs import Spec
+
+
+def _listed(value: object) -> object:
+    if not isinstance(value, str | list | tuple):
+        raise ValueError("should be a text, or a list of texts")
+    return [value] if isinstance(value, str) else value
+
+
+def _lowered(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _pattern(pattern: str) -> str:
+    if problem := patterns.problem(pattern):
+        raise ValueError(problem)
+    return pattern
+
+
+def _command(text: str) -> str:
+    Spec.parse(text)
+    return text
+
+
+OneOrMany = BeforeValidator(_listed)
+AnyCase = BeforeValidator(_lowered)
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Texts = Annotated[tuple[Text, ...], OneOrMany]
+Pattern = Annotated[str, StringConstraints(min_length=1), AfterValidator(_pattern)]
+Commands = Annotated[tuple[Annotated[Text, AfterValidator(_command)], ...], OneOrMany]

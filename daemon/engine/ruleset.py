@@ -1,0 +1,141 @@
+"""Rules compiled together, so that a step is scanned once however many there are."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from daemon.engine import consent, patterns, programs, shell, writes
+from daemon.engine.patterns import PatternSet
+from daemon.engine.schema import Matcher, Ordering, Rule
+from daemon.engine.shell import Command, Script
+from daemon.engine.specs import Spec, arguments
+from daemon.engine.syntax import unquoted_parts
+
+_LETTER = r"[0-9A-Za-z_À-ɏͰ-ӿ]"  # scripts written without spaces do not continue an identifier
+
+
+class Facts(NamedTuple):
+    """What the rules can tell about one command from the call's text alone."""
+
+    command: Command
+    starts: set[str]
+    """The patterns that match at one of its program names."""
+    rules: list[str]
+    """The command and error rules whose command conditions it meets."""
+    writes: list[tuple[str, str | None]]
+
+
+class Call(NamedTuple):
+    script: Script
+    facts: list[Facts]
+    """Only for commands that matter to some rule."""
+
+
+class RuleSet:
+    def __init__(self, rules: Mapping[str, Rule], wrappers: Iterable[str] = ()) -> None:
+        self.rules = dict(rules)
+        self.matchers: dict[str, Matcher] = {id: rule.matcher for id, rule in rules.items() if rule.matcher}
+        self.orderings: dict[str, Ordering] = {id: rule.ordering for id, rule in rules.items() if rule.ordering}
+        self.edit_rules = {id: matcher for id, matcher in self.matchers.items() if matcher.event == "edit"}
+        self.error_rules = {id: matcher for id, matcher in self.matchers.items() if matcher.event == "output"}
+        self.anchors = {id: _anchor_pattern(rule.anchors) for id, rule in rules.items() if rule.anchors}
+        self.notes = [id for id, rule in rules.items() if rule.lane == "note"]
+        self.reads_bodies = any(matcher.body_rx or matcher.body_not_rx for matcher in self.matchers.values())
+        self.errors = PatternSet(matcher.content_rx or "" for matcher in self.error_rules.values())
+        self._wrappers = programs.wrappers(wrappers)
+        self._index_commands()
+        self._paths = PatternSet(self._path_patterns())
+        self.liftable = {
+            id: [consent.words_for(spec) for spec in self._specs.get(id, ())] if rule.unless_asked else []
+            for id, rule in rules.items()
+            if rule.unless_asked or rule.unless_asked_rx
+        }
+        # A call is evaluated twice, and agents repeat themselves.
+        self.call = lru_cache(maxsize=512)(self._call)
+        self.path_hits = lru_cache(maxsize=512)(self._path_hits)
+
+    def _index_commands(self) -> None:
+        self._specs = {id: list(map(Spec.parse, matcher.command)) for id, matcher in self.matchers.items()}
+        self._exempt = {id: list(map(Spec.parse, matcher.command_not)) for id, matcher in self.matchers.items()}
+        self._by_program: dict[str, list[tuple[str, Spec]]] = defaultdict(list)
+        self._by_pattern: dict[str, list[str]] = defaultdict(list)
+        self._for_any: list[str] = []
+        others: list[str | None] = []
+        for id, matcher in self.matchers.items():
+            for spec in self._specs[id]:
+                self._by_program[spec.program].append((id, spec))
+            if matcher.command_rx:
+                self._by_pattern[matcher.command_rx].append(id)
+            elif matcher.event == "bash" and not matcher.command:
+                self._for_any.append(id)
+            others += matcher.feeds_rx, matcher.piped_to_rx
+        for ordering in self.orderings.values():
+            others += ordering.required_command_rx, ordering.gated_command_rx
+        self._starts = PatternSet([*self._by_pattern, *filter(None, others)], at_start=True)
+
+    def _path_patterns(self) -> Iterable[str]:
+        checks: list[Matcher | Ordering] = [*self.edit_rules.values(), *self.orderings.values()]
+        found = [pattern for check in checks for pattern in (check.path_rx, check.path_not_rx)]
+        return filter(None, [*found, *(ordering.required_path_rx for ordering in self.orderings.values())])
+
+    def _path_hits(self, path: str) -> set[str]:
+        """A path in the project is tried with a leading slash too, so that both `^src/` and `/src/` match."""
+        return {*self._paths.matching(path), *(() if path.startswith("/") else self._paths.matching(f"/{path}"))}
+
+    def _call(self, text: str) -> Call:
+        script = shell.parse(text, self._wrappers)
+        starts = [{hit for form in command.forms for hit in self._starts.matching(form)} for command in script.commands]
+        facts = []
+        for command, own in zip(script.commands, starts, strict=True):
+            named = self._named_by(command, own)
+            rules = [id for id in named if self._fits(id, command, script.commands, starts)] if named else []
+            written = writes.of(command)
+            if own or rules or written or (command.argvs and command.argvs[-1][0] == "git"):
+                facts.append(Facts(command, own, rules, written))
+        return Call(script, facts)
+
+    def _named_by(self, command: Command, starts: set[str]) -> dict[str, None]:
+        named = list(self._for_any)
+        for pattern in sorted(starts):
+            named += self._by_pattern.get(pattern, ())
+        for argv in command.argvs:
+            if specs := self._by_program.get(argv[0]):
+                parsed = arguments(argv)
+                named += [id for id, spec in specs if spec.matches(argv, parsed)]
+        return dict.fromkeys(named)
+
+    def is_exempt(self, id: str, command: Command) -> bool:
+        if (pattern := self.matchers[id].command_not_rx) and any(patterns.found(pattern, f) for f in command.forms):
+            return True
+        return any(
+            spec.program == argv[0] and spec.matches(argv, arguments(argv))
+            for spec in self._exempt[id]
+            for argv in command.argvs
+        )
+
+    def _fits(self, id: str, command: Command, commands: list[Command], starts: list[set[str]]) -> bool:
+        matcher = self.matchers[id]
+        if matcher.piped not in (None, command.piped) or matcher.backticks not in (None, command.source.backticks):
+            return False
+        if matcher.feeds_rx and not any(
+            matcher.feeds_rx in hits and other.follows & command.bit for other, hits in zip(commands, starts, strict=True)
+        ):
+            return False
+        if matcher.piped_to_rx and not any(
+            matcher.piped_to_rx in hits and command.piped_to & other.bit
+            for other, hits in zip(commands, starts, strict=True)
+        ):
+            return False
+        if matcher.unquoted_rx:
+            words = "\n".join(map(unquoted_parts, command.source.written))
+            if not patterns.found(matcher.unquoted_rx, words):
+                return False
+        return not self.is_exempt(id, command)
+
+
+def _anchor_pattern(anchors: Iterable[str]) -> re.Pattern[str]:
+    """Whole identifiers. One with no capital letter matches in any case."""
+    spelled = (rf"(?{'i' * (a == a.lower())}:" + r"\s+".join(map(re.escape, a.split())) + ")" for a in anchors)
+    return re.compile(rf"(?<!{_LETTER})(?:{'|'.join(spelled)})(?!{_LETTER})")

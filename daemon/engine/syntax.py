@@ -1,0 +1,235 @@
+"""Shell text as a flat list of commands, groups and operators.
+
+The grammar's nesting of `&&` and `|` cannot be trusted, so only the order of things is taken from its tree.
+"""
+
+import re
+import threading
+import time
+from itertools import pairwise
+
+import tree_sitter_bash
+from msgspec import Struct
+from tree_sitter import Language, Node, Parser
+
+from daemon.engine import heredocs
+
+MAX_DEPTH = 40
+_SECONDS_TO_PARSE = 0.25
+_ALWAYS_QUICK = 2000  # bytes; some longer inputs are quadratic
+_MAX_REPAIRS = 20
+
+
+class TooComplexError(Exception):
+    pass
+
+
+class Simple(Struct, gc=False):
+    written: list[str] = []
+    words: list[str] = []
+    """Without quoting."""
+    redirects: list[tuple[str, str]] = []
+    stdin: str | None = None
+    substitutions: "list[list[Token]]" = []
+    backticks: bool = False
+
+
+class Group(Struct, gc=False):
+    tokens: "list[Token]"
+    kind: str
+    """A `subshell`, a `block`, or a `branch` whose exit status says nothing about what is in it."""
+
+
+Token = Simple | Group | str
+
+_LANGUAGE = Language(tree_sitter_bash.language())
+_local = threading.local()
+_FLATTENED = frozenset(("program", "list", "pipeline", "redirected_statement", "negated_command", "ERROR"))
+_SIMPLE = frozenset(("command", "declaration_command", "unset_command", "variable_assignments"))
+_REDIRECTS = frozenset(("file_redirect", "herestring_redirect"))
+_SUBSTITUTIONS = frozenset(("command_substitution", "process_substitution", "subshell"))
+_OPERATORS = {"&&": "&&", "||": "||", "|": "|", "|&": "|", "&": "&", "!": "!", ";": ";", "then": "then"}
+_GROUPS = {"subshell": "subshell", "compound_statement": "block", "do_group": "block"} | dict.fromkeys(
+    (
+        *("if_statement", "elif_clause", "else_clause", "case_statement", "case_item", "while_statement"),
+        *("for_statement", "c_style_for_statement", "function_definition"),
+    ),
+    "branch",
+)
+# Text that derails the grammar is hidden from it. Words are cut from the original, at the same offsets.
+_DERAILING = re.compile(rb"<secret:[\w-]+>|\n\\(?=\w)| =[=~](?![^\s;&|)])")
+_SPECIAL = re.compile(r"""["'\\`(]|<__heredoc""")
+_QUOTED = re.compile(r"""(?s)\\(.)|\$'((?:[^'\\]|\\.)*+)'|'([^']*+)'|"((?:[^"\\]|\\.)*+)\"""")
+_ESCAPED = re.compile(r"""\\([$`"\\])""")
+_ANSI_ESCAPED = re.compile(r"\\(.)")
+_BACKTICKS = re.compile(r"(?s)\\.|`((?:[^`\\]|\\.)*+)`")
+_CAT_HEREDOC = re.compile(rf"\$\(\s*cat\s*{heredocs.PLACEHOLDER.pattern}\s*\)")
+
+
+def tokens(text: str, depth: int = 0) -> list[Token]:
+    code, lifted = heredocs.lift(text)
+    return _Reader(code, lifted).read(depth)
+
+
+def unquoted_parts(written: str) -> str:
+    """The word with `""` in place of everything that is quoted or escaped."""
+    return _QUOTED.sub('""', written)
+
+
+def _unquote(quoted: re.Match[str]) -> str:
+    if quoted[4] is not None:
+        return _ESCAPED.sub(r"\1", quoted[4]) if "\\" in quoted[4] else quoted[4]
+    if quoted[2] is not None:
+        return _ANSI_ESCAPED.sub(lambda escape: {"n": "\n", "t": "\t"}.get(escape[1], escape[1]), quoted[2])
+    return quoted[1] or quoted[3]
+
+
+def _hide(match: re.Match[bytes]) -> bytes:
+    return {10: b"\n_", 32: b" -e"}.get(match[0][0], b"_" * len(match[0]))
+
+
+def _parse(source: bytes, deadline: float) -> Node:
+    parser: Parser = getattr(_local, "parser", None) or Parser(_LANGUAGE)
+    _local.parser = parser
+    if len(source) <= _ALWAYS_QUICK:
+        return parser.parse(source).root_node
+    try:
+        return parser.parse(
+            lambda offset, _: source[offset : offset + 4096],
+            progress_callback=lambda *_: time.thread_time() > deadline,
+        ).root_node
+    except ValueError as error:
+        parser.reset()  # or the next parse resumes this one
+        raise TooComplexError from error
+
+
+class _Reader:
+    def __init__(self, code: str, lifted: list[heredocs.Heredoc]) -> None:
+        self._source = code.encode()
+        self._heredocs = lifted
+        self._multiline = "\n" in code
+        self._missed_ends: list[int] = []
+
+    def read(self, depth: int) -> list[Token]:
+        visible = _DERAILING.sub(_hide, self._source)
+        deadline = time.thread_time() + _SECONDS_TO_PARSE if len(visible) > _ALWAYS_QUICK else 0
+        for _ in range(_MAX_REPAIRS):
+            found = self._sequence([_parse(visible, deadline)], depth)
+            if not self._missed_ends:
+                break
+            # After a long pipeline, the grammar can take the next lines for more arguments.
+            repaired = bytearray(visible)
+            while self._missed_ends:
+                repaired[self._missed_ends.pop()] = ord(";")
+            visible = bytes(repaired)
+        return found
+
+    def _sequence(self, nodes: list[Node], depth: int) -> list[Token]:
+        if depth > MAX_DEPTH:
+            raise TooComplexError
+        found: list[Token] = []
+        stack = nodes[::-1]
+        while stack:
+            node = stack.pop()
+            kind = node.type
+            if kind in _SIMPLE:
+                found.append(self._simple(node.children, Simple(), depth))
+            elif kind in _FLATTENED:
+                children = node.children
+                if kind == "redirected_statement":
+                    self._note_missed_ends(children)
+                stack += children[::-1]
+            elif kind in _OPERATORS:
+                found.append(_OPERATORS[kind])
+            elif kind in _REDIRECTS:
+                if not (found and isinstance(last := found[-1], Simple)):
+                    found += ["&&", last := Simple()] if found and isinstance(found[-1], Group) else [last := Simple()]
+                self._redirect(node, last, depth)
+            elif kind in _GROUPS:
+                found.append(self._group(node, depth + 1))
+            elif kind == "variable_assignment":
+                found.append(self._simple([node], Simple(), depth))
+            elif node.is_named and kind != "comment":  # a test, or a word of `for` or `case`
+                found.append(condition := Simple())
+                self._substitutions(node, condition, depth)
+        return found
+
+    def _group(self, node: Node, depth: int) -> Group:
+        inner = self._sequence(node.children, depth)
+        if "then" in inner:
+            start = inner.index("then")
+            condition = [token for token in inner[:start] if token != ";"]
+            body = inner[start + 1 :]
+            others = len(body) - sum(child.type in ("elif_clause", "else_clause") for child in node.children)
+            inner = [*condition, "&&", Group(body[:others], "block"), *body[others:]]
+        return Group(inner, _GROUPS[node.type])
+
+    def _simple(self, children: list[Node], command: Simple, depth: int) -> Simple:
+        self._note_missed_ends(children)
+        source = self._source
+        for child in children:
+            kind = child.type
+            if kind in _REDIRECTS:
+                self._redirect(child, command, depth)
+            elif kind != "comment":
+                start, end = child.byte_range
+                written = word = source[start:end].decode(errors="replace")
+                if _SPECIAL.search(written):
+                    written, word = self._special_word(child, written, command, depth)
+                command.written.append(written)
+                command.words.append(word)
+        return command
+
+    def _special_word(self, node: Node, written: str, command: Simple, depth: int) -> tuple[str, str]:
+        if node.type != "raw_string" and ("(" in written or "`" in written):
+            self._substitutions(node, command, depth)
+        word = _QUOTED.sub(_unquote, written)
+        if self._heredocs:
+            word = _CAT_HEREDOC.sub(lambda match: self._heredoc(match).body.rstrip("\n"), word)
+            written = heredocs.PLACEHOLDER.sub(lambda match: self._heredoc(match).opener, written)
+        return written, word
+
+    def _heredoc(self, placeholder: re.Match[str]) -> heredocs.Heredoc:
+        index = int(placeholder[1])
+        return self._heredocs[index] if index < len(self._heredocs) else heredocs.Heredoc(placeholder[0], "", False)
+
+    def _redirect(self, node: Node, command: Simple, depth: int) -> None:
+        children = node.children
+        self._note_missed_ends(children)
+        at = next((n for n, child in enumerate(children) if child.is_named and child.type != "file_descriptor"), None)
+        if at is None:
+            return
+        operator = self._source[node.start_byte : children[at].start_byte].decode(errors="replace").strip()
+        target = self._simple([children[at]], Simple(), depth)
+        command.substitutions += target.substitutions
+        word = "".join(target.words)
+        if placeholder := heredocs.PLACEHOLDER.match(operator[-1:] + word):
+            heredoc = self._heredoc(placeholder)
+            command.stdin, operator, word = heredoc.body, heredoc.opener, ""
+            if heredoc.expands and ("$(" in heredoc.body or "`" in heredoc.body):
+                # Its substitutions run as they would between double quotes.
+                quoted = tokens(': "{}"'.format(heredoc.body.replace('\\"', " ").replace('"', " ")), depth + 1)
+                command.substitutions += [s for t in quoted[:1] if isinstance(t, Simple) for s in t.substitutions]
+        elif operator.endswith("<<<"):
+            command.stdin = word
+        command.redirects.append((operator, word))
+        self._simple(children[at + 1 :], command, depth)  # words after a redirect hang under it
+
+    def _substitutions(self, top: Node, command: Simple, depth: int) -> None:
+        stack = [top]
+        while stack:
+            node = stack.pop()
+            if node.type not in _SUBSTITUTIONS:
+                stack += node.named_children[::-1]
+            elif (text := self._source[node.start_byte : node.end_byte].lstrip()).startswith((b"`", b"$`")):
+                command.backticks = True  # adjacent ones come as one node
+                scripts = filter(None, _BACKTICKS.findall(text.decode(errors="replace")))
+                command.substitutions += [tokens(_ESCAPED.sub(r"\1", script), depth + 1) for script in scripts]
+            else:
+                command.substitutions.append(self._sequence(node.children, depth + 1))
+
+    def _note_missed_ends(self, children: list[Node]) -> None:
+        if self._multiline and len(children) > 1:
+            for before, after in pairwise(child for child in children if child.type != "comment"):
+                if self._source.find(b"\n", before.end_byte, after.start_byte + 1) >= 0:
+                    self._missed_ends.append(before.end_byte)

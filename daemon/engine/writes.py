@@ -1,0 +1,39 @@
+"""The files that a shell command changes, as far as its text shows."""
+
+import posixpath
+
+from daemon.engine import shell
+from daemon.engine.specs import arguments
+
+_WRITING = (">", ">>", ">|")
+_WRITERS = frozenset(("cp", "dd", "gsed", "mv", "perl", "sed", "tee", "truncate"))
+
+
+def of(command: shell.Command) -> list[tuple[str, str | None]]:
+    """(path, added text, or None if unknown)."""
+    written = [
+        (target, None if operator.startswith("2") else shell.printed(command))
+        for operator, target in command.source.redirects
+        if operator.lstrip("&0123456789") in _WRITING
+    ]
+    if command.argvs and command.argvs[-1][0] in _WRITERS:
+        text = command.stdin if command.argvs[-1][0] == "tee" else None
+        written += [(path, text) for path in _targets(command.argvs[-1])]
+    return [(path, text) for path, text in written if path and not path.startswith(("/dev/", ">(", "{}"))]
+
+
+def _targets(argv: list[str]) -> list[str]:
+    program = "sed" if argv[0] == "gsed" else argv[0]
+    operands, flags, _ = arguments([program, *argv[1:]])
+    if program in ("sed", "perl"):
+        if flags.isdisjoint(("-i", "--in-place")):
+            return []
+        operands = [word for word in operands if word not in ("", ".bak")]  # BSD's backup suffix
+        return operands[1:] if flags.isdisjoint(("-e", "-f", "--expression")) else operands
+    if program == "dd":
+        return [word[3:] for word in operands if word.startswith("of=")]
+    if program in ("cp", "mv"):
+        if len(operands) > 1 and operands[-1].endswith(("/", ".")):
+            return [posixpath.join(operands[-1], posixpath.basename(source)) for source in operands[:-1]]
+        return operands[1:][-1:]
+    return [word for word in operands if not word.isdigit()]
