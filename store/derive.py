@@ -36,7 +36,9 @@ class Derived(NamedTuple):
 def stale(store: Store, derivations: Sequence[Derivation]) -> list[tuple[int, int]]:
     """(changed, session) for what some derivation has not seen, oldest change first."""
     position = min(projections.position(store, derivation) for derivation in derivations)
-    return store.execute("SELECT changed, session FROM sessions WHERE changed > ? ORDER BY changed", position).fetchall()
+    return store.execute(
+        "SELECT changed, session FROM sessions WHERE changed > ? ORDER BY changed", position
+    ).fetchall()
 
 
 def batches(store: Store, derivations: Sequence[Derivation], work: list[tuple[int, int]]) -> Iterator[Batch]:

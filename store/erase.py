@@ -34,7 +34,9 @@ def erase(store: Store, tombstones: dict[int, Erased]) -> None:
 
 def _held(store: Store, session: int) -> tuple[set[int], set[int]]:
     """A session's steps, and the events of all their revisions."""
-    members = [member for event in log.of_session(store, session) if isinstance(event, Grew) for member in event.members]
+    members = [
+        member for event in log.of_session(store, session) if isinstance(event, Grew) for member in event.members
+    ]
     return {member.step for member in members}, {member.event for member in members}
 
 

@@ -76,7 +76,7 @@ class Row(NamedTuple):
 
     key: int
     kind: str
-    session: int | None
+    session: int
     body: bytes
 
 
@@ -97,12 +97,6 @@ def session_key(host: str, session_id: str) -> int:
 def identity(step: Step) -> int:
     # A result has its call's id.
     return digest((f"{step.id}:result" if type(step) is Result else step.id).encode())
-
-
-def step_row(step: Step) -> Row:
-    """A step belongs to no one session: forks share it."""
-    body = encode(step)
-    return Row(digest(body), "step", None, body)
 
 
 def event_row(event: Event, session: int) -> Row:

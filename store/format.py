@@ -10,6 +10,7 @@ from typing import Any
 from store.errors import RulesError
 
 MIGRATIONS = ("create_log",)
+SUMMARY = "summary"
 
 
 def damaged(path: Path, why: object) -> RulesError:

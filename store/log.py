@@ -12,14 +12,22 @@ def append(store: Store, rows: Iterable[Row]) -> None:
     )
 
 
+def append_steps(store: Store, steps: Iterable[tuple[int, bytes]]) -> None:
+    """(key, body) of each. A step belongs to no one session, since forks share it."""
+    store.execute_many(
+        f"INSERT OR IGNORE INTO events (key, body, kind, version) VALUES (?, ?, 'step', {VERSION})", steps
+    )
+
+
 def head(store: Store) -> int:
     return int(store.value("SELECT coalesce(max(seq), 0) FROM events"))
 
 
-def between(store: Store, after: int, upto: int) -> Iterator[tuple[int, int, Event]]:
-    """(seq, session, event) for all but steps, which are reached through the sessions that hold them."""
-    query = "SELECT seq, session, body FROM events WHERE seq > ? AND seq <= ? AND kind != 'step' ORDER BY seq"
-    for seq, session, body in store.execute(query, after, upto).fetchall():
+def between(store: Store, after: int, upto: int, *kinds: str) -> Iterator[tuple[int, int, Event]]:
+    """(seq, session, event). Steps are not read this way, but through the sessions that hold them."""
+    marks = ", ".join("?" * len(kinds))
+    query = f"SELECT seq, session, body FROM events WHERE seq > ? AND seq <= ? AND kind IN ({marks}) ORDER BY seq"
+    for seq, session, body in store.execute(query, after, upto, *kinds).fetchall():
         yield seq, session, decode_event(body)
 
 

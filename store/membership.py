@@ -76,7 +76,7 @@ def _seniority(session: int, family: Family) -> tuple[bool, int, int, str]:
 
 def _apply(store: Store, after: int, upto: int) -> None:
     grown: dict[int, int] = {}
-    for seq, session, event in log.between(store, after, upto):
+    for seq, session, event in log.between(store, after, upto, "grew", "erased"):
         if isinstance(event, Grew):
             grown[session] = seq
             steps = as_json(member.step for member in event.members)

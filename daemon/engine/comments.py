@@ -27,8 +27,7 @@ def strip(path: str, text: str) -> str:
     if pattern is None:
         return text
     data, code, done = text.encode(), [], 0
-    for start, end in patterns.spans(pattern, data, 1):
-        if start >= 0:
-            code.append(data[done:start])
-            done = end
+    for start, end in patterns.captures(pattern, data):
+        code.append(data[done:start])
+        done = end
     return b"".join([*code, data[done:]]).decode()

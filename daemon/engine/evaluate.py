@@ -16,7 +16,9 @@ _FILES_KEPT = 4
 _MESSAGE_FILES = ("", ".md", ".txt", ".msg", ".tmp")
 
 
-def evaluate(rules: RuleSet, state: State, step: Say | Prompt | Run | Edit | None, result: Result | None = None) -> Verdict:
+def evaluate(
+    rules: RuleSet, state: State, step: Say | Prompt | Run | Edit | None, result: Result | None = None
+) -> Verdict:
     """A call is evaluated before it runs, and again with its result. No step means that the session starts."""
     if result and not result.ran:
         return Verdict(state, [], [])
@@ -57,9 +59,9 @@ class _Evaluation:
             return False
         if rule.scope_repos and repo is not None and repo.lower() not in map(str.lower, rule.scope_repos):
             return False
-        if rule.scope_branches and not (self.branch and any(fnmatchcase(self.branch, b) for b in rule.scope_branches)):
-            return False
-        return True
+        return not rule.scope_branches or bool(
+            self.branch and any(fnmatchcase(self.branch, b) for b in rule.scope_branches)
+        )
 
     def in_scope(self, id: str, paths: list[str]) -> bool:
         rule = self.rules.rules[id]
@@ -100,7 +102,11 @@ class _Evaluation:
         hits = self.rules.path_hits(where.path)
         for id, matcher in self.rules.edit_rules.items():
             watched = (not matcher.path_rx or matcher.path_rx in hits) and matcher.path_not_rx not in hits
-            if watched and (line := _offending(matcher, where.path, added)) is not None and self.in_scope(id, [where.path]):
+            if (
+                watched
+                and (line := _offending(matcher, where.path, added)) is not None
+                and self.in_scope(id, [where.path])
+            ):
                 self.fire(id, f"{where.path}: {line.strip()}" if line else where.path, where)
 
     def after_change(self, state: State, where: Place, whole_text: str | None) -> list[str]:
@@ -131,7 +137,11 @@ class _Evaluation:
             where = place.locate(self.state.root, run.cwd, command.cwd)
             for id in facts.rules:
                 matcher = self.rules.matchers[id]
-                if matcher.event == "bash" and _body_fits(matcher, command, ahead) and self.command_in_scope(id, run, command):
+                if (
+                    matcher.event == "bash"
+                    and _body_fits(matcher, command, ahead)
+                    and self.command_in_scope(id, run, command)
+                ):
                     self.fire(id, command.text, where)
             if facts.starts:
                 self._check_order(run, facts, where, ahead, checks)

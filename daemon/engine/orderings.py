@@ -41,9 +41,7 @@ def is_gated(ordering: Ordering, facts: Facts) -> bool:
 
 
 def on_finished(state: State, id: str, ordering: Ordering, facts: Facts, script: Script, result: Result) -> None:
-    if ordering.required_command_rx in facts.starts:
-        if (colour := outcome.colour(facts.command, script, result)) != "red":
-            state.armed[id], state.cleared[id] = 0, colour == "green"
-    elif ordering.required_path_rx and is_gated(ordering, facts):
-        if outcome.colour(facts.command, script, result) != "red":  # the next changes need their own
-            state.armed[id], state.cleared[id] = 0, False
+    is_check = ordering.required_command_rx in facts.starts
+    ends_the_pair = ordering.required_path_rx and is_gated(ordering, facts)  # the next change needs its own partner
+    if (is_check or ends_the_pair) and (colour := outcome.colour(facts.command, script, result)) != "red":
+        state.armed[id], state.cleared[id] = 0, is_check and colour == "green"

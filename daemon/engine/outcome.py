@@ -20,7 +20,10 @@ _SUMMARIES: dict[tuple[str, Colour], str] = {
     r"|0 fail$|[#ℹ] fail 0|\d+ (?:examples?|tests?|runs?), (?:\d+ \w+, )*0 failures|DONE \d+ tests?|Passed! +-",
     ("lint", "red"): r"[1-9]\d* issues?:|Found [1-9]\d* errors?|✖ \d+ problems? \([1-9]|\S+ ?[:-] error TS\d"
     r"|error(?:\[E\d+\]:|: could not compile)|\d+ files? would be reformatted|\d+ files? inspected, [1-9]",
-    ("lint", "green"): r"0 issues\.|All checks passed|Success: no issues|Found 0 errors|✔ No |\d+ files? already formatted"
+    (
+        "lint",
+        "green",
+    ): r"0 issues\.|All checks passed|Success: no issues|Found 0 errors|✔ No |\d+ files? already formatted"
     r"|\d+ files? inspected, no offenses",
     ("any", "red"): r"ERROR task failed|make(?:\[\d+\])?: \*\*\*|npm (?:ERR!|error)|ELIFECYCLE|BUILD FAIL"
     r"""|error: (?:script ".*" exited|Recipe .* failed)|fatal: (?:unable to access|Could not read from remote)""",

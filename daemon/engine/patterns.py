@@ -58,8 +58,9 @@ def line_with(pattern: str, text: str) -> str | None:
     return data[data.rfind(b"\n", 0, start) + 1 :].partition(b"\n")[0].decode()
 
 
-def spans(pattern: str, data: bytes, group: int = 0) -> list[tuple[int, int]]:
-    return [match.span(group) for match in _compiled(pattern).finditer(data)]
+def captures(pattern: str, data: bytes) -> list[tuple[int, int]]:
+    """The span of the group that took part in each match. A match in which none did is left out."""
+    return [match.span(match.lastindex) for match in _compiled(pattern).finditer(data) if match.lastindex]
 
 
 class PatternSet:

@@ -32,6 +32,10 @@ def locate(root: str, *parts: str) -> Place:
     return Place(path, not scratch and not (root and path.startswith(("/", "~"))), scratch)
 
 
+def is_home(path: str) -> bool:
+    return bool(_HOME.fullmatch(path))
+
+
 def within(path: str, globs: Iterable[str]) -> bool:
     """Whether a glob names the path, or a folder above it."""
     for glob in globs:

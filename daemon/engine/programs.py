@@ -65,7 +65,8 @@ _WRAPPERS = _table({
     "stdbuf": "-i -o -e",
     "caffeinate, flock": "-t -w",
     "nohup, setsid, command, builtin, exec, noglob, rtk, rtk proxy, xcrun, cross-env, direnv exec": "",
-    "uv run, uvx, uv tool run": "-p --python -w --with --from --group --extra --package --project --directory --env-file",
+    "uv run": "-p --python -w --with --group --extra --package --project --directory --env-file",
+    "uvx, uv tool run": "-p --python -w --with --from",
     "npx, bunx, pnpx, npm exec, pnpm exec, pnpm dlx, yarn exec, yarn dlx, bun x": "-p --package -w --workspace",
     "poetry run, pipenv run, pdm run, hatch run, pipx run, pixi run, bundle exec, mise exec, mise x": "",
     "conda run, mamba run, micromamba run": "-n --name -p --prefix",
@@ -74,9 +75,8 @@ _OPERANDS = {"timeout": 1, "gtimeout": 1, "flock": 1, "direnv exec": 1}
 _PYTHON = re.compile(r"(?:python|pypy)[\d.]*|py|coverage")
 # Given any other word, these package managers run the project's program of that name.
 _RUNS_PROGRAMS = ("pnpm", "yarn")
-_OWN_SUBCOMMANDS = frozenset(
-    "add audit create env i init install link list ls outdated pack patch publish remove rm run set test up update"
-    " version why workspace".split()
+_OWN_SUBCOMMAND = re.compile(
+    "add|audit|create|env|i|init|install|link|list|ls|pack|patch|publish|remove|rm|run|set|test|up|update|version|why"
 )
 
 
@@ -121,8 +121,10 @@ def wrapped_at(words: list[str], start: int, table: Wrappers) -> int:
                     break
                 if program == "mise" and "--" in words[after:]:
                     return words.index("--", after) + 1
-                return skip_options(words, skip_options(words, after, wrapper.value_options) + wrapper.operands, frozenset())
-        if program in _RUNS_PROGRAMS and _OWN_SUBCOMMANDS.isdisjoint(words[at : at + 1]):
+                return skip_options(
+                    words, skip_options(words, after, wrapper.value_options) + wrapper.operands, frozenset()
+                )
+        if program in _RUNS_PROGRAMS and at < len(words) and not _OWN_SUBCOMMAND.fullmatch(words[at]):
             return at
     elif program.startswith(("py", "coverage")) and _PYTHON.fullmatch(program):
         options = words[start + 1 : skip_options(words, start + 1 + (program == "coverage"), frozenset(("-W", "-X")))]

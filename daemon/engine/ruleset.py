@@ -120,7 +120,8 @@ class RuleSet:
         if matcher.piped not in (None, command.piped) or matcher.backticks not in (None, command.source.backticks):
             return False
         if matcher.feeds_rx and not any(
-            matcher.feeds_rx in hits and other.follows & command.bit for other, hits in zip(commands, starts, strict=True)
+            matcher.feeds_rx in hits and other.follows & command.bit
+            for other, hits in zip(commands, starts, strict=True)
         ):
             return False
         if matcher.piped_to_rx and not any(

@@ -5,6 +5,7 @@ Sets of commands are bit masks over their places in the script.
 
 import posixpath
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -106,7 +107,7 @@ class _Walker:
             own = self._scoped(stage, needs, follows, stdin, depth)
             proven = own | (proven if self._pipefail else 0)
             stdin = printed(self.commands[-1]) if len(self.commands) > starts[-1] else None
-        for start, end in zip(starts, starts[1:], strict=False):
+        for start, end in pairwise(starts):
             for command in self.commands[start:end]:
                 command.piped = command.piped or not self._pipefail
                 command.piped_to |= self._since(end)
@@ -205,7 +206,9 @@ def _joined(cwd: str, target: str) -> str:
 
 def _layers(simple: Simple, wrappers: programs.Wrappers) -> tuple[list[list[str]], list[str]]:
     words, start = simple.words, 0
-    redirects = "".join([f" {operator}{'' if '&' in operator else ' '}{word}".rstrip() for operator, word in simple.redirects])
+    redirects = "".join(
+        [f" {operator}{'' if '&' in operator else ' '}{word}".rstrip() for operator, word in simple.redirects]
+    )
     argvs: list[list[str]] = []
     forms = [] if words else [redirects.strip()]
     while start < len(words) and len(argvs) < _MAX_WRAPPERS:

@@ -3,7 +3,7 @@
 import re
 import shlex
 from fnmatch import fnmatchcase
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from daemon.engine import programs
@@ -88,7 +88,7 @@ class Spec(NamedTuple):
         if parsed.operands[: len(self.subcommands)] != self.subcommands or not self.flags <= parsed.flags:
             return False
         rest = [*parsed.operands[len(self.subcommands) :], *(value for _, value in parsed.values)]
-        given = {*parsed.values, *zip(argv, argv[1:], strict=False)} if self.values else ()
+        given = {*parsed.values, *pairwise(argv)} if self.values else ()
         return all(pair in given for pair in self.values) and all(
             any(_is_operand(word, wanted) for word in rest) for wanted in self.operands
         )

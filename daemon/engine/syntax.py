@@ -7,6 +7,7 @@ import re
 import threading
 import time
 from itertools import pairwise
+from typing import cast
 
 import tree_sitter_bash
 from msgspec import Struct
@@ -142,9 +143,9 @@ class _Reader:
             elif kind in _OPERATORS:
                 found.append(_OPERATORS[kind])
             elif kind in _REDIRECTS:
-                if not (found and isinstance(last := found[-1], Simple)):
-                    found += ["&&", last := Simple()] if found and isinstance(found[-1], Group) else [last := Simple()]
-                self._redirect(node, last, depth)
+                if not (found and isinstance(found[-1], Simple)):
+                    found += ["&&", Simple()] if found and isinstance(found[-1], Group) else [Simple()]
+                self._redirect(node, cast(Simple, found[-1]), depth)
             elif kind in _GROUPS:
                 found.append(self._group(node, depth + 1))
             elif kind == "variable_assignment":

@@ -69,7 +69,10 @@ def read(source: Source, saved: bytes | None, parser_type: type[Parser]) -> Read
     with open(source.path, "rb", buffering=_BUFFER) as file:
         old = msgspec.msgpack.decode(saved, type=_Position) if saved else None
         if old and _still_holds(old, source, file):
-            start, feeder = old.offset, _Feeder(msgspec.msgpack.decode(old.parser, type=parser_type), source, old.damaged)
+            start, feeder = (
+                old.offset,
+                _Feeder(msgspec.msgpack.decode(old.parser, type=parser_type), source, old.damaged),
+            )
         else:
             start, feeder = 0, _Feeder(parser_type(source.name), source, 0)
         if source.path.endswith(".zst"):

@@ -103,7 +103,12 @@ class ClaudeParser(lines.Parser):
         if result := words.background_result(parts[0]):
             return [result]
         origin = field(record.origin, "kind")
-        if record.is_meta or record.is_compact_summary or origin not in ("", "human") or record.prompt_source == "system":
+        if (
+            record.is_meta
+            or record.is_compact_summary
+            or origin not in ("", "human")
+            or record.prompt_source == "system"
+        ):
             return []
         # Editor and desktop clients go through the SDK too, so the entry point decides where there is one.
         scripted = not origin and (record.entrypoint or record.prompt_source or "").startswith("sdk")
@@ -115,7 +120,10 @@ class ClaudeParser(lines.Parser):
         parts = texts(attachment.prompt)
         if parts and (result := words.background_result(parts[0])):
             return [result]
-        by_person = (attachment.command_mode or "prompt") == "prompt" and field(attachment.origin, "kind") in ("", "human")
+        by_person = (attachment.command_mode or "prompt") == "prompt" and field(attachment.origin, "kind") in (
+            "",
+            "human",
+        )
         if not by_person or record.is_sidechain or self.subagent:
             return []
         step = words.step_of(self._id(record.uuid, parts), parts, scripted=False)

@@ -5,8 +5,8 @@ import re
 import msgspec
 
 from daemon.hosts.claude.records import Block, Record, decode_content, texts
-from daemon.hosts.loose import field
 from daemon.hosts.edits import added_lines
+from daemon.hosts.loose import field
 from store.steps import Edit, Result, Run, Say, Skill, Status, Step, Tool
 
 _DETAILS = ("file_path", "pattern", "url", "query", "description", "subject", "path")

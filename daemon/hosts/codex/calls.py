@@ -111,7 +111,9 @@ class Calls(Struct, omit_defaults=True):
         if len(printed) != len(commands):
             # Which command printed what is lost, so an exit status can be trusted only if there was just one.
             answers = [outputs.of_printed(text) for text in printed]
-            whole = max(answers, key=lambda answer: answer.exit is not None, default=head) if len(commands) == 1 else head
+            whole = (
+                max(answers, key=lambda answer: answer.exit is not None, default=head) if len(commands) == 1 else head
+            )
             outcome = whole._replace(output="\n".join(answer.output for answer in answers), running="")
             return self._settle(id, commands[-1], outcome) if commands and printed else []
         pairs = zip(commands, printed, strict=True)

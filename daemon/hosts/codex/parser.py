@@ -14,8 +14,9 @@ from store.events import Thread
 from store.steps import Interrupt, Prompt, Reply, Say, Skill, Step, Withdrawn
 
 _INJECTED = re.compile(
-    r"\s*(?:# AGENTS\.md instructions|</?image\b|<(?:codex_internal_context|environment_context|goal_context|hook_prompt"
-    r"|recommended_plugins|skill|subagent_notification|turn_aborted|user_action|user_instructions|user_shell_command)\b)"
+    r"\s*(?:# AGENTS\.md instructions|</?image\b|<(?:codex_internal_context|environment_context|goal_context"
+    r"|hook_prompt|recommended_plugins|skill|"
+    r"subagent_notification|turn_aborted|user_action|user_instructions|user_shell_command)\b)"
 )
 _SKILL = re.compile(r"<skill>\s*<name>([^<]+)</name>")
 _URL_USER = re.compile(r"(?<=://)[^/]*@")

@@ -1,0 +1,48 @@
+"""Options that several commands share."""
+
+import functools
+import os
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from cli.text import HOST_TITLES
+
+Command = Callable[..., Any]
+
+DEFAULT_DAYS = 30
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def selection(command: Command) -> Command:
+    """Adds the options that choose sessions, and passes them on as one `selection`."""
+
+    @click.option(
+        "--days", type=click.IntRange(1, 100_000), metavar="N", help=f"The last N days. [default: {DEFAULT_DAYS}]"
+    )
+    @click.option("--all", "all_days", is_flag=True, help="All of history.")
+    @click.option(
+        "--host",
+        "hosts",
+        type=click.Choice(list(HOST_TITLES), case_sensitive=False),
+        multiple=True,
+        help="Only this agent.",
+    )
+    @click.option("--repo", metavar="NAME|PATH", help="Only this repository. [default: the one you are in]")
+    @click.option("--all-repos", is_flag=True, help="Every repository, even inside one.")
+    @functools.wraps(command)
+    def selecting(
+        days: int | None, all_days: bool, hosts: tuple[str, ...], repo: str | None, all_repos: bool, **others: Any
+    ) -> Any:
+        from daemon.ingest.history import Selection
+
+        if days and all_days:
+            raise click.UsageError("--days and --all contradict each other. Give one of them.")
+        if repo and all_repos:
+            raise click.UsageError("--repo and --all-repos contradict each other. Give one of them.")
+        folder = None if all_repos or repo else os.getcwd()
+        return command(selection=Selection(None if all_days else days or DEFAULT_DAYS, hosts, repo, folder), **others)
+
+    return selecting

@@ -1,0 +1,138 @@
+"""`rules sessions`: list, show and forget."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from cli import options
+from cli.text import count, day, iso, one_line, print_json, say
+from store.errors import RulesError
+
+if TYPE_CHECKING:
+    from daemon.ingest.history import Selection, SessionRow
+
+_SHORTEST_ID = 8
+_MAX_CONFIRMED = 15
+
+
+@click.group(epilog="Example: rules sessions list --days 7")
+def sessions() -> None:
+    """List, read or erase stored sessions."""
+
+
+@sessions.command("list", epilog="Example: rules sessions list --all --host codex")
+@options.selection
+@options.as_json
+def list_(selection: "Selection", as_json: bool) -> None:
+    """List sessions, newest first."""
+    from cli import workspace
+    from daemon.ingest import history
+
+    with workspace.caught_up() as (store, _, _), store.snapshot():
+        found, ids = history.select(store, selection), [row.id for row in history.everything(store)]
+    if as_json:
+        print_json([_as_json(row) for row in found.sessions])
+    elif found.sessions:
+        _table(found.sessions, ids)
+        say(
+            f"{count(len(found.sessions), 'session')} {workspace.scope(found)}. Next: `rules sessions show ID`.",
+            bold=True,
+        )
+    else:
+        say(workspace.why_empty(found))
+
+
+@sessions.command(epilog="Example: rules sessions show 3f2a91c0")
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@options.as_json
+def show(ids: tuple[str, ...], as_json: bool) -> None:
+    """Read sessions, with your turns numbered. The start of an id is enough."""
+    from cli import transcript, workspace
+    from daemon.ingest import history
+    from store.sessions import load
+
+    with workspace.caught_up() as (store, _, _), store.snapshot():
+        rows = history.by_ids(history.everything(store), ids)
+        if as_json:
+            print_json([{**_as_json(row), "steps": transcript.as_json(load(store, row.key))} for row in rows])
+            return
+        for row in rows:
+            transcript.show(row, load(store, row.key))
+    say("Next: run `rules report` to see the rules that your sessions suggest.", bold=True)
+
+
+@sessions.command(epilog="Example: rules sessions forget --repo client-work --older-than 90 --yes")
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--repo", metavar="NAME|PATH", help="Every session of this repository.")
+@click.option(
+    "--older-than", type=click.IntRange(0, 100_000), metavar="DAYS", help="Every session that ended longer ago."
+)
+@click.option("--dry-run", is_flag=True, help="Only show what would be erased.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@options.as_json
+def forget(
+    ids: tuple[str, ...], repo: str | None, older_than: int | None, dry_run: bool, yes: bool, as_json: bool
+) -> None:
+    """Erase sessions from the store for good.
+
+    They are not read in again, and the agents' own transcripts are left alone.
+    A session must meet every condition given.
+    """
+    from cli import workspace
+    from daemon.ingest import history
+
+    if not (ids or repo or older_than is not None):
+        raise click.UsageError("Say which sessions to erase: give their ids, --repo or --older-than.")
+    with workspace.caught_up() as (store, sync, _):
+        stored = history.everything(store, excluded_too=True)
+        rows = list(dict.fromkeys(history.by_ids(stored, ids))) if ids else stored
+        if repo:
+            name = history.find_repo(store, stored, repo)
+            rows = [row for row in rows if row.repo == name]
+        if older_than is not None:
+            rows = [row for row in rows if row.ended < history.now() - older_than * history.DAY]
+        if rows and not as_json:
+            _table(rows[:_MAX_CONFIRMED], [row.id for row in stored])
+        if rows and not dry_run:
+            _confirm(f"Erase {count(len(rows), 'session')} for good?", yes)
+            if not sync.forget([row.key for row in rows]).scrubbed:
+                raise RulesError(
+                    "The sessions are erased, but their text stays on disk while another program reads the store.",
+                    "Close that program, then run `rules sync`.",
+                )
+    if as_json:
+        print_json({"dry_run": dry_run, "sessions": [row.id for row in rows]})
+    elif not rows:
+        say("No stored session meets those conditions.")
+    elif dry_run:
+        say(f"This would erase {count(len(rows), 'session')}. Next: run it again without --dry-run.", bold=True)
+    else:
+        say(f"Erased {count(len(rows), 'session')}. The agents' own transcripts are untouched.", bold=True)
+
+
+def _confirm(question: str, yes: bool) -> None:
+    if not yes and not sys.stdin.isatty():
+        raise click.UsageError("Nothing was erased, since there is no terminal to ask on. Add --yes, or --dry-run.")
+    if not yes:
+        click.confirm(question, abort=True, err=True)
+
+
+def _as_json(row: "SessionRow") -> dict[str, object]:
+    return {
+        **{name: getattr(row, name) for name in ("id", "host", "repo", "stamp", "cwd", "turns", "calls", "title")},
+        "started": iso(row.started),
+        "ended": iso(row.ended),
+    }
+
+
+def _table(rows: "list[SessionRow]", all_ids: list[str]) -> None:
+    # Codex's ids start with the time, so neighbours can share eight characters.
+    length = next((n for n in (_SHORTEST_ID, 13, 18) if len({id[:n] for id in all_ids}) == len(all_ids)), 100)
+    cells = [("ID", "LAST ACTIVE", "HOST", "REPO", "TURNS", "CALLS", "FIRST PROMPT")] + [
+        (r.id[:length], day(r.ended), r.host, one_line(r.repo, 28), str(r.turns), str(r.calls), one_line(r.title, 50))
+        for r in rows
+    ]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for index, line in enumerate(cells):
+        say("  ".join(map(str.ljust, line, widths)).rstrip(), dim=index == 0)

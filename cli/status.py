@@ -1,0 +1,48 @@
+"""`rules status`. It reads one precomputed row and imports little, so that it answers at once."""
+
+from typing import Any
+
+import click
+
+from cli import damage, options
+from cli.text import HOST_TITLES, ago, count, day, print_json, say, short_path
+from daemon import paths
+from store.format import SUMMARY, peek_note
+
+_BEFORE_THE_FIRST_SYNC: dict[str, Any] = {
+    "synced_at": None,
+    "steps": 0,
+    "damaged": 0,
+    "backlog": 0,
+    "proposals": 0,
+    "sessions": {},
+}
+
+
+@click.command(epilog="Example: rules status")
+@options.as_json
+def status(as_json: bool) -> None:
+    """Show what is stored, and how fresh it is."""
+    path = paths.store_file()
+    summary: dict[str, Any] = peek_note(path, SUMMARY) or _BEFORE_THE_FIRST_SYNC
+    if as_json:
+        # This version has no service, so none can be running.
+        print_json({"running": False, **summary, "sessions": dict.fromkeys(HOST_TITLES, 0) | summary["sessions"]})
+        return
+    if summary["synced_at"] is None:
+        say("Nothing has been read yet.")
+        say("Next: run `rules report` to read your sessions and see the rules worth having.", bold=True)
+        return
+    hosts = [f"{HOST_TITLES[host]} {'unknown' if n is None else f'{n:,}'}" for host, n in summary["sessions"].items()]
+    last = f"; the last on {day(summary['last_session_at'])}" if summary["last_session_at"] else ""
+    expired = f"; {summary['expired']:,} more expired" if summary["expired"] else ""
+    say(f"Synced     {ago(summary['synced_at'])}; no service is running, so commands catch up when you run them")
+    say(f"Sessions   {', '.join(hosts)}{last}{expired}")
+    say(f"Stored     {count(summary['steps'], 'step')} from {count(summary['repos'], 'repository', 'repositories')}")
+    say(f"Store      {short_path(str(path))} ({path.stat().st_size / 1e6:,.1f} MB)")
+    say(f"Rules      {summary['proposals']} worth turning on, over all history")
+    for sentence in damage.sentences(summary):
+        say(f"Not read   {sentence}", fg="yellow")
+    for line in damage.files(summary):
+        say(f"           {line}")
+    say(f"Next: run `rules report{' --all --all-repos' if summary['proposals'] else ''}`.", bold=True)

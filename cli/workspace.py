@@ -1,0 +1,107 @@
+"""The store and settings, caught up, as commands need them."""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from cli import text
+from daemon import paths, settings
+from daemon.findings import demo
+from daemon.ingest.history import History
+from daemon.settings import Settings
+from daemon.sync import Outcome, Sync
+from store.database import Store, open_store
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+_SECONDS_BEFORE_A_BAR = 0.3
+_STAGES = {"read": "Reading transcripts", "replay": "Replaying checks"}
+
+
+class Workspace(NamedTuple):
+    store: Store
+    sync: Sync
+    outcome: Outcome
+
+
+class _Bars:
+    """Progress on a terminal, once the work turns out to be long."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + _SECONDS_BEFORE_A_BAR if sys.stderr.isatty() else float("inf")
+        self._progress: Progress | None = None
+        self._tasks: dict[str, TaskID] = {}
+
+    def update(self, stage: str, done: int, total: int) -> None:
+        if time.monotonic() < self._due:
+            return
+        if self._progress is None:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            # No refresh thread, so that workers can still be forked.
+            self._progress = Progress(console=Console(stderr=True), transient=True, auto_refresh=False)
+            self._progress.start()
+        if stage not in self._tasks:
+            self._tasks[stage] = self._progress.add_task(_STAGES[stage])
+        self._progress.update(self._tasks[stage], completed=done, total=total, refresh=True)
+        self._due = time.monotonic() + 0.1
+
+    def close(self) -> None:
+        if self._progress:
+            self._progress.stop()
+        self._due = float("inf")
+
+
+@contextmanager
+def _open(path: Path, chosen: Settings, environment: Mapping[str, str], rebuild: bool) -> Iterator[Workspace]:
+    with open_store(path) as store:
+        bars = _Bars()
+        sync = Sync(store, chosen, environment, bars.update)
+        try:
+            outcome = sync.catch_up(rebuild=rebuild)
+        finally:
+            bars.close()
+        yield Workspace(store, sync, outcome)
+
+
+@contextmanager
+def caught_up(*, rebuild: bool = False) -> Iterator[Workspace]:
+    with _open(paths.store_file(), settings.load(paths.settings_file()), os.environ, rebuild) as workspace:
+        yield workspace
+
+
+@contextmanager
+def made_up() -> Iterator[Workspace]:
+    with tempfile.TemporaryDirectory(prefix="rules-demo-") as folder:
+        demo.write_home(Path(folder))
+        with _open(Path(folder, "rules.db"), Settings(), {"HOME": folder}, rebuild=False) as workspace:
+            yield workspace
+
+
+def scope(history: History) -> str:
+    """As in "in shop, last 30 days"."""
+    window = f"last {text.count(history.days, 'day')}" if history.days else "all history"
+    return f"in {history.repo or 'all repositories'}, {window}"
+
+
+def why_empty(history: History) -> str:
+    if history.latest is not None:
+        return f"No session {scope(history)}. The last one was on {text.day(history.latest)}: add --all to include it."
+    if not history.stored:
+        return nothing_found()
+    wider = "Add --all-repos to see the others" if history.repo else "Leave out --host to see the others"
+    return f"No session {scope(history)}. {wider} ({history.stored:,} stored)."
+
+
+def nothing_found() -> str:
+    from daemon.hosts import HOSTS
+
+    folders = " or ".join(text.short_path(str(host.root(os.environ))) for host in HOSTS.values())
+    return f"No Claude Code or Codex session was found in {folders}."

@@ -1,0 +1,1 @@
+"""From transcripts to the log: positions, redaction, repository identity and turn signals."""

@@ -1,0 +1,86 @@
+"""What a session's folder says about its repository: from git while it exists, else from its path."""
+
+import os
+import posixpath
+import re
+import subprocess
+from typing import NamedTuple
+
+from store.events import Located
+
+# Each layout gives the worktree, and the main checkout's path or else just its name.
+_LAYOUTS = [
+    re.compile(layout)
+    for layout in (
+        r"(?P<worktree>.*/\.codex/worktrees/[^/]+/(?P<name>[^/]+))",
+        r"(?P<worktree>.*/(?:\.cursor/worktrees|conductor/workspaces)/(?P<name>[^/]+)/[^/]+)",
+        r"(?P<worktree>(?P<main>.+?)/(?:\.claude/worktrees|\.git/worktrees|\.conductor|\.trees)/[^/]+)",
+        r"(?P<main>.+?)/\.worktrees/.+",
+        r"(?P<worktree>(?P<main>.+?[^/])(?:[.-]|__)worktrees/[^/]+)",
+    )
+]
+
+
+class Layout(NamedTuple):
+    worktree: str
+    main: str
+    """Empty if the path shows only the name."""
+    name: str
+
+
+def by_layout(cwd: str) -> Layout | None:
+    for layout in _LAYOUTS:
+        if match := layout.match(cwd):
+            parts = match.groupdict()
+            main = parts.get("main", "")
+            return Layout(parts.get("worktree", cwd), main, parts.get("name") or posixpath.basename(main))
+    return None
+
+
+def project_top(cwd: str, worktree: str) -> str:
+    """The folder that a session's paths are relative to."""
+    return worktree or (layout.worktree if (layout := by_layout(cwd)) else cwd)
+
+
+def remote_key(url: str) -> str:
+    """`host/owner/name`, however the URL is spelled, without any credentials."""
+    path = re.sub(r"^\w[\w+]*://", "", url.strip()).rpartition("@")[2]
+    return re.sub(r":(?:\d+/)?", "/", path, count=1).replace("//", "/").rstrip("/").removesuffix(".git")
+
+
+def locate(cwd: str) -> Located | None:
+    """Ask git about the folder, or about the nearest one above it if it has been deleted."""
+    folder = cwd
+    while posixpath.isabs(folder) and not os.path.isdir(folder):
+        folder = posixpath.dirname(folder)
+    top = folder
+    while posixpath.isabs(top) and top != "/" and not os.path.lexists(f"{top}/.git"):
+        top = posixpath.dirname(top)
+    # A repository of dotfiles does not own every folder in the home.
+    if not posixpath.isabs(top) or top == "/" or (top == os.path.expanduser("~") != cwd):
+        return None
+    if not (common := _git(top, "rev-parse", "--git-common-dir")):
+        return None
+    repository = os.path.realpath(os.path.join(top, common))
+    urls = [line.partition(" ") for line in _git(top, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()]
+    remote = min(urls, key=lambda url: url[0] != "remote.origin.url")[2] if urls else ""
+    if remote.startswith(("/", "file://")) and not remote.endswith(".git"):  # a clone of a checkout on this disk
+        repository, remote = os.path.realpath(remote.removeprefix("file://")), ""
+    layout = by_layout(cwd) if folder != cwd else None
+    repository = re.sub(r"/?\.(?:git|bare)$", "", repository)
+    return Located(cwd, layout.worktree if layout else top, repository, remote_key(remote))
+
+
+def _git(folder: str, *arguments: str) -> str:
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    try:
+        done = subprocess.run(
+            ["git", "-C", folder, *arguments],
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=10,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return "" if done.returncode else done.stdout.decode(errors="replace").strip()

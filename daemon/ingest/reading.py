@@ -1,0 +1,58 @@
+"""The half of ingest that workers do: from a source's growth to rows that are ready to append."""
+
+from typing import NamedTuple
+
+from daemon.hosts import HOSTS
+from daemon.hosts.protocol import Source
+from daemon.ingest.clean import clean
+from daemon.ingest.secrets import redact
+from store.events import Thread, digest, encode, identity
+from store.steps import Step
+
+
+class Task(NamedTuple):
+    key: int
+    host: str
+    source: Source
+    position: bytes | None
+
+
+class Piece(NamedTuple):
+    task: Task
+    thread: Thread | None = None
+    steps: tuple[tuple[int, int, int, bytes], ...] = ()
+    """Identity, event key, time and body. Plain tuples cross between processes fastest."""
+    position: bytes | None = None
+    parsed: int = 0
+    damaged: int = 0
+    more: bool = False
+    error: str = ""
+
+
+def read_all(tasks: list[Task]) -> list[Piece]:
+    return [_read(task) for task in tasks]
+
+
+def _read(task: Task) -> Piece:
+    try:
+        reading = HOSTS[task.host].read(task.source, task.position)
+        steps = _rows(reading.steps)
+    except OSError as error:
+        return Piece(task, position=task.position, error=error.strerror or type(error).__name__)
+    except Exception as error:  # a fault of ours with one file must not stop the others
+        return Piece(task, position=task.position, error=f"our parser failed with {type(error).__name__}")
+    if thread := reading.thread:
+        thread.cwd, thread.remote = redact(thread.cwd.replace("\0", "")), redact(thread.remote)
+    return Piece(task, thread, steps, reading.position, reading.parsed, reading.damaged, reading.more)
+
+
+def _rows(steps: list[tuple[int, Step]]) -> tuple[tuple[int, int, int, bytes], ...]:
+    latest: dict[int, tuple[int, Step]] = {}
+    for at, step in steps:  # a revision takes the place and time of the first
+        key = identity(step)
+        latest[key] = (latest[key][0] if key in latest else at), step
+    rows = []
+    for key, (at, step) in latest.items():
+        body = encode(clean(step))
+        rows.append((key, digest(body), at, body))
+    return tuple(rows)

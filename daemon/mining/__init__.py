@@ -1,0 +1,1 @@
+"""The sources of candidate rules, a module each."""

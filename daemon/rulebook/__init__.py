@@ -1,0 +1,1 @@
+"""Loading rules, trying them on cases, and replaying them over sessions."""
