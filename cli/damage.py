@@ -16,7 +16,7 @@ def sentences(summary: dict[str, Any]) -> list[str]:
         for number, noun in ((summary["damaged_lines"], "damaged line"), (summary["unreadable"], "unreadable file"))
         if number
     ]
-    return [*found, f"Passed over {' and '.join(parts)}; the rest was read."] if parts else found
+    return [*found, f"Met {' and '.join(parts)}; everything else was read."] if parts else found
 
 
 def files(summary: dict[str, Any]) -> list[str]:

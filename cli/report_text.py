@@ -133,8 +133,8 @@ def _cost(proposal: Proposal) -> str:
     if failed := [fire for fire in fires if fire.failure]:
         if proposal.check.rule.lane == "error":
             parts.append(f"{count(len(failed), 'call')} failed this way.")
-        elif proposal.check.weighing.after_rx:
-            parts.append(f"It went past a failure {_times(len(failed))}: `{one_line(failed[-1].failure, 90)}`.")
+        elif proposal.check.weighing.retry_of_rx:
+            parts.append(f"{_times(len(failed)).capitalize()}, that was to get past a hook that had just failed.")
         else:
             parts.append(
                 f"It went wrong {_times(len(failed))} out of {len(fires):,}: `{one_line(failed[-1].failure, 90)}`."

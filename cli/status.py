@@ -42,7 +42,7 @@ def status(as_json: bool) -> None:
     say(f"Store      {short_path(str(path))} ({path.stat().st_size / 1e6:,.1f} MB)")
     say(f"Rules      {summary['proposals']} worth turning on, over all history")
     for sentence in damage.sentences(summary):
-        say(f"Not read   {sentence}", fg="yellow")
+        say(f"Damage     {sentence}", fg="yellow")
     for line in damage.files(summary):
         say(f"           {line}")
     say(f"Next: run `rules report{' --all --all-repos' if summary['proposals'] else ''}`.", bold=True)

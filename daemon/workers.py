@@ -1,5 +1,6 @@
 """Short-lived worker processes for pure, CPU-heavy functions. Workers never open the store."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -55,10 +56,11 @@ def _start() -> ProcessPoolExecutor:
     # Forking skips the imports, but is safe only on Linux and with one thread.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
     count = min(os.cpu_count() or 1, MAX_WORKERS)
-    return ProcessPoolExecutor(count, multiprocessing.get_context(method), initializer=_follow_parent)
+    return ProcessPoolExecutor(count, multiprocessing.get_context(method), initializer=_prepare)
 
 
-def _follow_parent() -> None:
+def _prepare() -> None:
+    gc.set_threshold(200_000)  # parsing makes many objects and few cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

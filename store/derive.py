@@ -10,7 +10,7 @@ from store import projections, sessions
 from store.database import Store
 from store.sessions import Packed, Session
 
-BYTES_PER_BATCH = 1_000_000
+BYTES_PER_BATCH = 500_000
 
 Tables = dict[str, list[tuple[object, ...]]]
 

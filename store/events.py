@@ -81,7 +81,6 @@ class Row(NamedTuple):
 
 
 encode = msgspec.msgpack.Encoder().encode
-decode_step = msgspec.msgpack.Decoder(Step).decode
 decode_event = msgspec.msgpack.Decoder(Event).decode
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from store import log, membership
+from store.codec import decode_step
 from store.database import Store
-from store.events import Located, Member, decode_step
+from store.events import Located, Member
 from store.steps import Result, Step, Withdrawn
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from daemon.engine import patterns
+from daemon.engine.patterns import PatternSet
 from daemon.engine.specs import Spec
 
 _CLAUSE_END = re.compile(r"[.!?;](?:\s|$)|[\n。！？]|, | but ")
@@ -11,31 +11,40 @@ _AGAINST = re.compile(
     r"|nie|nicht|kein\w*|jamais|pas|nunca|não|non)(?![\w-])|不要|别|不能|禁止|ないで|しない"
 )
 _WORD = re.compile(r"[a-z0-9]+")
+_BUNDLE = re.compile(r" -(\w+)")
+_SPOKEN = {"gradlew": "gradle", "mvnw": "mvn"}
 
 
 def words_for(spec: Spec) -> set[str]:
     """What a request for the command must name: `git push --force` is asked for as "force push"."""
-    naming = [*spec.subcommands, *(flag for flag in spec.flags if len(flag) > 2)]
-    if len(naming) < 2:  # "clean" alone is not `./gradlew clean`, nor "push" `git push -f`
-        naming += [spec.program, *(f"flag{flag[1:]}" for flag in _bundled(spec))]
-    return set(_WORD.findall(" ".join(naming).lower()))
+    words = set(_WORD.findall(" ".join([*spec.subcommands, *(flag for flag in spec.flags if len(flag) > 2)]).lower()))
+    if len(words) < 2:  # "clean" alone is not `./gradlew clean`, nor "push" `git push -f`
+        words |= set(_WORD.findall(_SPOKEN.get(spec.program, spec.program).lower()))
+        words |= {flag.lower() for flag in spec.flags if len(flag) == 2 and flag != "--"}
+    return words
 
 
-def _bundled(spec: Spec) -> list[str]:
-    return [flag for flag in spec.flags if len(flag) == 2 and flag != "--"]
+class Consent:
+    """For each rule that can be lifted, the sets of words and the pattern that ask for its action."""
 
+    def __init__(self, requests: dict[str, tuple[list[set[str]], str | None]]) -> None:
+        self._requests = requests
+        self._patterns = PatternSet(f"(?i){pattern}" for _, pattern in requests.values() if pattern)
 
-def verdict(prompt: str, requests: list[set[str]], pattern: str | None) -> bool | None:
-    """True if the prompt asks for it, False if it speaks against it, None if it is about something else."""
-    found = None
-    lowered = prompt.lower()
-    possible = [words for words in requests if all(word[:-1] in lowered or word.startswith("flag") for word in words)]
-    if not possible and not (pattern and patterns.found(f"(?i){pattern}", prompt)):
-        return None
-    for clause in _CLAUSE_END.split(lowered):
-        said = set(_WORD.findall(clause))
-        said |= {f"flag{letter}" for bundle in re.findall(r"(?<![\w-])-(\w+)", clause) for letter in bundle}
-        named = any(all(word in said or (len(word) > 6 and word[:-1] in said) for word in words) for words in possible)
-        if named or (pattern and patterns.found(f"(?i){pattern}", clause)):
-            found = not _AGAINST.search(clause)
-    return found
+    def verdicts(self, prompt: str) -> dict[str, bool]:
+        """True for each rule whose action the prompt asks for, and False where it speaks against it."""
+        found: dict[str, bool] = {}
+        if self._requests and self._named(lowered := prompt.lower()):
+            for clause in _CLAUSE_END.split(lowered):
+                found |= dict.fromkeys(named := self._named(clause), not (named and _AGAINST.search(clause)))
+        return found
+
+    def _named(self, text: str) -> list[str]:
+        hits, said = self._patterns.matching(text), set(_WORD.findall(text))
+        said |= {spoken for program, spoken in _SPOKEN.items() if program in said}
+        said |= {f"-{letter}" for bundle in _BUNDLE.findall(text) for letter in bundle}
+        return [
+            id
+            for id, (requests, pattern) in self._requests.items()
+            if (hits and f"(?i){pattern}" in hits) or any(words <= said for words in requests)
+        ]

@@ -3,7 +3,7 @@
 import posixpath
 from fnmatch import fnmatchcase
 
-from daemon.engine import bodies, comments, consent, orderings, patterns, place
+from daemon.engine import bodies, comments, orderings, patterns, place
 from daemon.engine.place import Place
 from daemon.engine.ruleset import Call, Facts, RuleSet
 from daemon.engine.schema import Matcher
@@ -55,8 +55,12 @@ class _Evaluation:
 
     def applies(self, id: str, where: Place | None) -> bool:
         rule, repo = self.rules.rules[id], self.state.repo
-        if id in self.state.asked or (rule.skip_scratch and where and where.scratch):
+        if id in self.state.asked:
             return False
+        if where and not where.inside:
+            of_the_project = rule.scope_folders == "project" or (rule.scope_repos and repo is not None)
+            if of_the_project or (rule.scope_folders == "not_scratch" and where.scratch):
+                return False
         if rule.scope_repos and repo is not None and repo.lower() not in map(str.lower, rule.scope_repos):
             return False
         return not rule.scope_branches or bool(
@@ -85,10 +89,8 @@ class _Evaluation:
             self.state.told.add(id)
 
     def prompt(self, text: str) -> None:
-        for id, requests in self.rules.liftable.items():
-            asked = consent.verdict(text, requests, self.rules.rules[id].unless_asked_rx)
-            if asked is not None:
-                (self.state.asked.add if asked else self.state.asked.discard)(id)
+        for id, asked in self.rules.consent.verdicts(text).items():
+            (self.state.asked.add if asked else self.state.asked.discard)(id)
         for id, ordering in self.rules.orderings.items():
             orderings.on_prompt(self.state, id, ordering, text)
         self.names(text, None)
@@ -142,7 +144,10 @@ class _Evaluation:
                     and _body_fits(matcher, command, ahead)
                     and self.command_in_scope(id, run, command)
                 ):
-                    self.fire(id, command.text, where)
+                    in_context = matcher.piped or matcher.feeds_rx or matcher.piped_to_rx
+                    self.fire(
+                        id, run.command[max(run.command.find(command.text), 0) :] if in_context else command.text, where
+                    )
             if facts.starts:
                 self._check_order(run, facts, where, ahead, checks)
             for path, text in facts.writes:
@@ -193,7 +198,9 @@ class _Evaluation:
         for command in causes:
             if self.command_in_scope(id, run, command):
                 line = patterns.line_with(matcher.content_rx or "", output) or ""
-                self.fire(id, line.strip(), place.locate(self.state.root, run.cwd, command.cwd))
+                self.fire(
+                    id, f"{command.text[:60]} → {line.strip()}", place.locate(self.state.root, run.cwd, command.cwd)
+                )
 
     def branch_at(self, reported: str) -> str:
         """Codex reports the branch once a session, so follow the agent's own moves until the host reports another."""

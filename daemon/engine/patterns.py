@@ -46,7 +46,12 @@ def _compiled(pattern: str) -> Any:
 
 
 def found(pattern: str, text: str) -> bool:
-    return _compiled(pattern).search(text.encode()) is not None
+    return bool(_alone(pattern).matching(text))  # a set skips the costly search for the match's place
+
+
+@lru_cache(maxsize=4096)
+def _alone(pattern: str) -> "PatternSet":
+    return PatternSet([pattern])
 
 
 def line_with(pattern: str, text: str) -> str | None:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _SCRATCH = re.compile(r"(?i)(?:/private)?/(?:tmp|var/tmp|var/folders)(?:/|$)|\$[({]?(?:mktemp|\w*(?:te?mp|scratch))")
+_TOP = re.compile(r"\$\(git rev-parse --show-toplevel\)|\$\{?CLAUDE_PROJECT_DIR\}?")
 _HOME = re.compile(r"/(?:Users|home)/[^/]+|/root")
 
 
@@ -24,12 +25,14 @@ def locate(root: str, *parts: str) -> Place:
     for part in filter(None, parts):
         if part.startswith(("~", "$HOME")) and (home := _HOME.match(root)):
             part = home[0] + part.removeprefix("~").removeprefix("$HOME")
+        if named := _TOP.match(part):
+            path, part = root, part[named.end() :].lstrip("/")
         path = part if part.startswith(("~", "$")) else posixpath.join(path, part)
     path = posixpath.normpath(path)
     if root and (path + "/").startswith(top := root.rstrip("/") + "/"):
         return Place(path[len(top) :] or ".", True, False)
     scratch = bool(_SCRATCH.match(path))
-    return Place(path, not scratch and not (root and path.startswith(("/", "~"))), scratch)
+    return Place(path, not scratch and not (root and path.startswith(("/", "~", "$"))), scratch)
 
 
 def is_home(path: str) -> bool:

@@ -11,7 +11,6 @@ from daemon.engine.patterns import PatternSet
 from daemon.engine.schema import Matcher, Ordering, Rule
 from daemon.engine.shell import Command, Script
 from daemon.engine.specs import Spec, arguments
-from daemon.engine.syntax import unquoted_parts
 
 _LETTER = r"[0-9A-Za-z_À-ɏͰ-ӿ]"  # scripts written without spaces do not continue an identifier
 
@@ -47,11 +46,13 @@ class RuleSet:
         self._wrappers = programs.wrappers(wrappers)
         self._index_commands()
         self._paths = PatternSet(self._path_patterns())
-        self.liftable = {
-            id: [consent.words_for(spec) for spec in self._specs.get(id, ())] if rule.unless_asked else []
-            for id, rule in rules.items()
-            if rule.unless_asked or rule.unless_asked_rx
-        }
+        self.consent = consent.Consent(
+            {
+                id: (list(map(consent.words_for, self._specs[id])) if rule.unless_asked else [], rule.unless_asked_rx)
+                for id, rule in rules.items()
+                if rule.unless_asked or rule.unless_asked_rx
+            }
+        )
         # A call is evaluated twice, and agents repeat themselves.
         self.call = lru_cache(maxsize=512)(self._call)
         self.path_hits = lru_cache(maxsize=512)(self._path_hits)
@@ -61,6 +62,7 @@ class RuleSet:
         self._exempt = {id: list(map(Spec.parse, matcher.command_not)) for id, matcher in self.matchers.items()}
         self._by_program: dict[str, list[tuple[str, Spec]]] = defaultdict(list)
         self._by_pattern: dict[str, list[str]] = defaultdict(list)
+        self._by_unquoted: dict[str, list[str]] = defaultdict(list)
         self._for_any: list[str] = []
         others: list[str | None] = []
         for id, matcher in self.matchers.items():
@@ -68,12 +70,15 @@ class RuleSet:
                 self._by_program[spec.program].append((id, spec))
             if matcher.command_rx:
                 self._by_pattern[matcher.command_rx].append(id)
+            elif matcher.unquoted_rx and not matcher.command:
+                self._by_unquoted[matcher.unquoted_rx].append(id)
             elif matcher.event == "bash" and not matcher.command:
                 self._for_any.append(id)
             others += matcher.feeds_rx, matcher.piped_to_rx
         for ordering in self.orderings.values():
             others += ordering.required_command_rx, ordering.gated_command_rx
         self._starts = PatternSet([*self._by_pattern, *filter(None, others)], at_start=True)
+        self._unquoted = PatternSet(self._by_unquoted)
 
     def _path_patterns(self) -> Iterable[str]:
         checks: list[Matcher | Ordering] = [*self.edit_rules.values(), *self.orderings.values()]
@@ -100,6 +105,9 @@ class RuleSet:
         named = list(self._for_any)
         for pattern in sorted(starts):
             named += self._by_pattern.get(pattern, ())
+        if self._by_unquoted:
+            for pattern in self._unquoted.matching(command.source.unquoted()):
+                named += self._by_unquoted[pattern]
         for argv in command.argvs:
             if specs := self._by_program.get(argv[0]):
                 parsed = arguments(argv)
@@ -129,10 +137,8 @@ class RuleSet:
             for other, hits in zip(commands, starts, strict=True)
         ):
             return False
-        if matcher.unquoted_rx:
-            words = "\n".join(map(unquoted_parts, command.source.written))
-            if not patterns.found(matcher.unquoted_rx, words):
-                return False
+        if matcher.unquoted_rx and not patterns.found(matcher.unquoted_rx, command.source.unquoted()):
+            return False
         return not self.is_exempt(id, command)
 
 

@@ -135,7 +135,7 @@ class Rule(Model):
     scope_paths: Texts = ()
     scope_exclude_paths: Texts = ()
     scope_branches: Texts = ()
-    skip_scratch: bool = False
+    scope_folders: Annotated[Literal["anywhere", "not_scratch", "project"], AnyCase] = "anywhere"
     unless_asked: bool = False
     unless_asked_rx: Pattern | None = None
 

@@ -15,6 +15,7 @@ from daemon.engine.syntax import Group, Simple, Token
 
 _MAX_WRAPPERS = 12
 _RUNS_TEXT = re.compile(r"-[a-z]*c[a-z]*|--command")
+_VARIABLE = re.compile(r"\$\{?(\w+)\}?")
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 
 
@@ -73,6 +74,7 @@ class _Walker:
         self.commands: list[Command] = []
         self._wrappers = wrappers
         self._cwd = ""
+        self._variables: dict[str, str] = {}
         self._errexit = self._pipefail = False
 
     def sequence(self, tokens: list[Token], needs: int, follows: int, depth: int) -> int:
@@ -138,6 +140,8 @@ class _Walker:
         stdin = stdin if simple.stdin is None else simple.stdin
         command = Command(simple, argvs, forms, self._cwd, 1 << len(self.commands), needs, follows, stdin)
         self.commands.append(command)
+        if not argvs or argvs[0][0] in ("export", "local"):
+            self._variables.update(word.partition("=")[::2] for word in simple.words if "=" in word)
         if not argvs:
             return command.bit | inner  # an assignment exits as its substitution did
         return command.bit | self._effects(command, argvs[-1], depth)
@@ -146,9 +150,9 @@ class _Walker:
         program, needs, follows = argv[0], command.needs, command.follows
         if program in ("cd", "pushd"):
             target = argv[programs.skip_options(argv, 1, frozenset()) :][:1] or ["" if "-" in argv else "~"]
-            self._cwd = _joined(self._cwd, target[0]) if target[0] else ""
+            self._cwd = self._folder(target[0]) if target[0] else ""
         elif program == "git" and "-C" in argv[: programs.subcommand_at(argv, 0) - 1] and argv[-1] != "-C":
-            command.cwd = _joined(self._cwd, argv[argv.index("-C") + 1])
+            command.cwd = self._folder(argv[argv.index("-C") + 1])
         elif program == "set":
             self._set(argv[1:])
         elif program == "eval":
@@ -163,6 +167,11 @@ class _Walker:
         elif program == "find":
             self.sequence(_started_by_find(argv), needs, follows, depth + 1)
         return 0
+
+    def _folder(self, target: str) -> str:
+        if variable := _VARIABLE.match(target):
+            target = self._variables.get(variable[1], variable[0]) + target[variable.end() :]
+        return target if target.startswith(("~", "$")) else posixpath.join(self._cwd, target)
 
     def _set(self, options: list[str]) -> None:
         on = True
@@ -200,15 +209,8 @@ def _leaves(unit: Simple | Group) -> bool:
     return bool(units) and units[-1].words[:1] in (["exit"], ["return"]) and units[-1].words[1:] != ["0"]
 
 
-def _joined(cwd: str, target: str) -> str:
-    return target if target.startswith(("~", "$")) else posixpath.join(cwd, target)
-
-
 def _layers(simple: Simple, wrappers: programs.Wrappers) -> tuple[list[list[str]], list[str]]:
-    words, start = simple.words, 0
-    redirects = "".join(
-        [f" {operator}{'' if '&' in operator else ' '}{word}".rstrip() for operator, word in simple.redirects]
-    )
+    words, redirects, start = simple.words, simple.written_redirects, 0
     argvs: list[list[str]] = []
     forms = [] if words else [redirects.strip()]
     while start < len(words) and len(argvs) < _MAX_WRAPPERS:

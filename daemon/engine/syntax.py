@@ -33,6 +33,12 @@ class Simple(Struct, gc=False):
     stdin: str | None = None
     substitutions: "list[list[Token]]" = []
     backticks: bool = False
+    written_redirects: str = ""
+
+    def unquoted(self) -> str:
+        """A word a line, with `""` in place of everything that is quoted or escaped."""
+        text = "\n".join(self.written)
+        return text if self.written == self.words else _QUOTED.sub('""', text)
 
 
 class Group(Struct, gc=False):
@@ -70,11 +76,6 @@ _CAT_HEREDOC = re.compile(rf"\$\(\s*cat\s*{heredocs.PLACEHOLDER.pattern}\s*\)")
 def tokens(text: str, depth: int = 0) -> list[Token]:
     code, lifted = heredocs.lift(text)
     return _Reader(code, lifted).read(depth)
-
-
-def unquoted_parts(written: str) -> str:
-    """The word with `""` in place of everything that is quoted or escaped."""
-    return _QUOTED.sub('""', written)
 
 
 def _unquote(quoted: re.Match[str]) -> str:
@@ -204,9 +205,10 @@ class _Reader:
         target = self._simple([children[at]], Simple(), depth)
         command.substitutions += target.substitutions
         word = "".join(target.words)
+        written = self._source[node.start_byte : children[at].end_byte].decode(errors="replace")
         if placeholder := heredocs.PLACEHOLDER.match(operator[-1:] + word):
             heredoc = self._heredoc(placeholder)
-            command.stdin, operator, word = heredoc.body, heredoc.opener, ""
+            command.stdin, written = heredoc.body, heredoc.opener
             if heredoc.expands and ("$(" in heredoc.body or "`" in heredoc.body):
                 # Its substitutions run as they would between double quotes.
                 quoted = tokens(': "{}"'.format(heredoc.body.replace('\\"', " ").replace('"', " ")), depth + 1)
@@ -214,6 +216,7 @@ class _Reader:
         elif operator.endswith("<<<"):
             command.stdin = word
         command.redirects.append((operator, word))
+        command.written_redirects += f" {written}"
         self._simple(children[at + 1 :], command, depth)  # words after a redirect hang under it
 
     def _substitutions(self, top: Node, command: Simple, depth: int) -> None:

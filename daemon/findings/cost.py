@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from daemon.engine import patterns
 from daemon.engine.ruleset import RuleSet
-from daemon.engine.state import Fire
 from daemon.mining.catalogue import Check
 from store.sessions import Entry
 from store.steps import Run, Say
@@ -15,6 +14,7 @@ _COMMANDS_NEAR = 6
 _TURNS_NEAR = 2
 _STEPS_NEAR = 300
 _MAX_QUOTE = 160
+_ASSENT = re.compile(r"(?i)(?:(?:y|yes|yeah|yep|ok|okay|sure|please|go ahead|do it|proceed)\W*){1,3}")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
@@ -27,12 +27,13 @@ class Cost(NamedTuple):
     undo: str = ""
     quote: str = ""
     quoted_at: int = 0
+    agreed: bool = False
 
 
-def of(check: Check, fire: Fire, entries: list[Entry], index: int, corrections: set[int], undoing: RuleSet) -> Cost:
+def of(check: Check, entries: list[Entry], index: int, corrections: set[int], undoing: RuleSet) -> Cost:
     result = entries[index].result
     following = entries[index + 1 : index + 1 + _STEPS_NEAR]
-    failure = _failure(check, fire, entries, index)
+    failure = _failure(check, entries, index)
     quote, quoted_at = _complaint(check, following, corrections)
     # Most refusals are about timing or design, so one counts only if the act is dangerous or the reason is on topic.
     dangerous = check.weighing.harm == "irreversible"
@@ -40,20 +41,29 @@ def of(check: Check, fire: Fire, entries: list[Entry], index: int, corrections: 
     predicts = bool(check.rule.matcher and check.rule.matcher.predicts_rx)
     worked = predicts and not failure and bool(result and result.status == "ok" and result.output)
     undo = _undo(check, following, undoing) if not result or result.ran else ""
-    return Cost(failure, worked, rejected, undo, quote, quoted_at)
+    return Cost(failure, worked, rejected, undo, quote, quoted_at, _agreed(entries, index))
 
 
-def _failure(check: Check, fire: Fire, entries: list[Entry], index: int) -> str:
+def _failure(check: Check, entries: list[Entry], index: int) -> str:
     matcher, result = check.rule.matcher, entries[index].result
-    if check.rule.lane == "error":
-        return fire.detail
-    if matcher and matcher.predicts_rx and result and result.ran:
-        return patterns.line_with(matcher.predicts_rx, result.output) or ""
-    if pattern := check.weighing.after_rx:
-        earlier = (entry.result for entry in reversed(entries[:index]) if isinstance(entry.step, Run) and entry.result)
-        lines = (patterns.line_with(pattern, result.output) for result in islice(earlier, _COMMANDS_NEAR))
-        return next(filter(None, lines), "")
+    if not (matcher and result and result.ran):
+        return ""
+    if pattern := matcher.content_rx if matcher.event == "output" else matcher.predicts_rx:
+        return (patterns.line_with(pattern, result.output) or "").strip()
+    if pattern := check.weighing.retry_of_rx:
+        runs = ((entry.step, entry.result) for entry in reversed(entries[:index]) if isinstance(entry.step, Run))
+        for run, outcome in islice(runs, _COMMANDS_NEAR):
+            if outcome and patterns.found(pattern, run.command):
+                return (patterns.line_with(pattern, run.command) or "") if outcome.status == "failed" else ""
     return ""
+
+
+def _agreed(entries: list[Entry], index: int) -> bool:
+    """The person has just said yes to what the agent offered to do."""
+    for entry in reversed(entries[max(index - 2 * _COMMANDS_NEAR, 0) : index]):
+        if isinstance(entry.step, Say):
+            return bool(_ASSENT.fullmatch(entry.step.text))
+    return False
 
 
 def _undo(check: Check, following: list[Entry], undoing: RuleSet) -> str:

@@ -16,6 +16,7 @@ from store.database import Store, as_json
 from store.derive import Derivation, Tables
 from store.sessions import Session
 
+_VERSION = 1  # raise it when the engine, the turn signals or the costs change; a release replays history too
 _MAX_TEXT = 300
 
 
@@ -31,6 +32,7 @@ class FireRow(NamedTuple):
     undo: str
     quote: str
     quoted_at: int
+    agreed: bool
 
     @property
     def bit(self) -> bool:
@@ -59,7 +61,7 @@ def _derive(wrappers: tuple[str, ...], session: Session) -> Tables:
     for index, found, _ in moments:
         entry = session.entries[index]
         for fire in found:
-            paid = cost.of(catalogue.check(fire.rule), fire, session.entries, index, corrections, undoing)
+            paid = cost.of(catalogue.check(fire.rule), session.entries, index, corrections, undoing)
             row = fire.rule, entry.key, entry.at, fire.detail, *paid
             fires.append(tuple(value[:_MAX_TEXT] if isinstance(value, str) else value for value in row))
     return {"fires": fires, "kept": list(Counter(id for moment in moments for id in moment.kept).items())}
@@ -70,12 +72,13 @@ def projection(wrappers: tuple[str, ...]) -> Derivation:
         "fires": """(
             session INTEGER, rule TEXT, step INTEGER, at INTEGER NOT NULL, detail TEXT NOT NULL, failure TEXT NOT NULL,
             worked INTEGER NOT NULL, rejected INTEGER NOT NULL, undo TEXT NOT NULL, quote TEXT NOT NULL,
-            quoted_at INTEGER NOT NULL, PRIMARY KEY (session, rule, step)
+            quoted_at INTEGER NOT NULL, agreed INTEGER NOT NULL, PRIMARY KEY (session, rule, step)
         )""",
         "kept": "(session INTEGER, rule TEXT, times INTEGER NOT NULL, PRIMARY KEY (session, rule)) WITHOUT ROWID",
     }
-    # A release may change the engine, so each one replays history.
-    return Derivation("fires", f"{__version__} {catalogue.version()} {wrappers}", tables, partial(_derive, wrappers))
+    return Derivation(
+        "fires", f"{_VERSION} {__version__} {catalogue.version()} {wrappers}", tables, partial(_derive, wrappers)
+    )
 
 
 def in_sessions(store: Store, sessions: Iterable[int]) -> list[FireRow]:

@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Any, BinaryIO, ClassVar
 
 import msgspec
+import zstandard
 from msgspec import Struct
 
 from daemon.hosts.loose import well_formed
@@ -103,8 +104,6 @@ def _fingerprint(file: BinaryIO, offset: int) -> int:
 
 
 def _read_compressed(file: BinaryIO, start: int, feeder: "_Feeder") -> int:
-    import zstandard
-
     try:
         stream: Any = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True, closefd=False)
         stream.seek(start)

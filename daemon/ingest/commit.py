@@ -59,10 +59,10 @@ class Committer:
         store, session, steps = self._store, thread.session, piece.steps
         for header, held in membership.threads(log.of_session(store, session)):
             if header.name == thread.name:  # a rewritten file repeats what we hold
-                steps = tuple(step for step in steps if step[0] not in held or held[step[0]].event != step[1])
+                steps = tuple(step for step in steps if step[0] not in held or held[step[0]].event != step[2])
         if not steps:
             return
-        log.append_steps(store, [(key, body) for _, key, _, body in steps])
-        grew = Grew(thread, [Member(step, key, at) for step, key, at, _ in steps], log.latest(store, session))
+        log.append_steps(store, [(key, body) for _, _, key, body in steps])
+        grew = Grew(thread, [Member(step, key, at) for step, at, key, _ in steps], log.latest(store, session))
         located = self._located[thread.cwd]
         log.append(store, [event_row(event, session) for event in (located, grew) if event])

@@ -6,7 +6,8 @@ from daemon.hosts import HOSTS
 from daemon.hosts.protocol import Source
 from daemon.ingest.clean import clean
 from daemon.ingest.secrets import redact
-from store.events import Thread, digest, encode, identity
+from store.codec import encode_step
+from store.events import Thread, identity
 from store.steps import Step
 
 
@@ -21,7 +22,7 @@ class Piece(NamedTuple):
     task: Task
     thread: Thread | None = None
     steps: tuple[tuple[int, int, int, bytes], ...] = ()
-    """Identity, event key, time and body. Plain tuples cross between processes fastest."""
+    """Identity, time, event key and body. Plain tuples cross between processes fastest."""
     position: bytes | None = None
     parsed: int = 0
     damaged: int = 0
@@ -51,8 +52,4 @@ def _rows(steps: list[tuple[int, Step]]) -> tuple[tuple[int, int, int, bytes], .
     for at, step in steps:  # a revision takes the place and time of the first
         key = identity(step)
         latest[key] = (latest[key][0] if key in latest else at), step
-    rows = []
-    for key, (at, step) in latest.items():
-        body = encode(clean(step))
-        rows.append((key, digest(body), at, body))
-    return tuple(rows)
+    return tuple((key, at, *encode_step(clean(step))) for key, (at, step) in latest.items())

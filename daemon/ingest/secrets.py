@@ -43,7 +43,7 @@ _PATTERNS = {
 _NOT_SECRET = re.compile(
     r"(?i:true|false|null|nil|none|undefined|str|string|bytes|bool|boolean|int|number|any|required|optional|write|read)"
     r"|.*\(|(?:process|os|self|this|env|config|settings|secrets|args|opts|options|cfg|var|import)[.\[].*"
-    r"|[A-Za-z_.]*(?i:" + _NAMES + r")|[A-Z]+(?:_[A-Z]+)+|Optional\[.*|\.\.\.",
+    r"|[A-Za-z_.]*(?i:" + _NAMES + r")|[A-Z]+(?:_[A-Z]+)+|Optional\[.*",
     re.DOTALL,
 )
 
@@ -74,10 +74,12 @@ def redact(text: str) -> str:
 
 def _is_literal(data: bytes, start: int, end: int) -> bool:
     value = data[start:end].decode()
+    if re.fullmatch(r"%[a-z]|\.\.\.|[\s,].*", value):  # a format, or the code between two strings
+        return False
     if data[start - 1 : start] in b"\"'":
-        return not re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+|\.\.\.|\s.*", value)
+        return not re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value)
     # After a name in capitals, as in a shell or a .env file, even a plain word is the secret itself.
     is_variable = data[max(start - 4, 0) : start].isupper() and data[start - 1 : start] == b"="
     if is_variable:
-        return not re.fullmatch(r".*\(|(?:process|os)\..*|\.\.\.", value)
+        return not re.fullmatch(r".*\(|(?:process|os)\..*", value)
     return not _NOT_SECRET.fullmatch(value)

@@ -14,7 +14,7 @@ _CORRECTION = re.compile(
     r"|\b(?:don['’]?t|do not|never|instead|revert|undo|wrong|incorrect|not what|i (?:said|told|asked|meant)"
     r"|you (?:forgot|missed|didn['’]?t|did not|broke|should|shouldn['’]?t|haven['’]?t)|why (?:did|are|do) (?:you|we)"
     r"|still (?:fail|not|see|get|broken|do)\w*|(?:is|are) failing|fails|(?:doesn['’]?t|does not|didn['’]?t) work"
-    r"|shouldn['’]?t)\b|不要|不对|错了|違う|やめて"
+    r"|shouldn['’]?t|failed|fail|errors?)\b|不要|不对|错了|違う|やめて"
 )
 _STANDARD = re.compile(
     r"\b(?:always|never|from now on|in (?:the )?future|going forward|every time|as a rule"

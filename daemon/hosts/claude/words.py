@@ -5,11 +5,12 @@ import re
 from store.steps import Interrupt, Prompt, Result, Say, Skill, Step, Tool
 
 _HOST_TAGS = (
-    "agent-message|bash-notification|bash-stderr|bash-stdout|ide_diagnostics|ide_opened_file|ide_selection"
+    "agent-message|bash-stderr|bash-stdout|ide_diagnostics|ide_opened_file|ide_selection"
     "|local-command-caveat|local-command-stderr|local-command-stdout|post-tool-use-hook|session-start-hook"
     "|system-reminder|task-notification|teammate-message|user-prompt-submit-hook"
 )
 _OPENING = re.compile(rf"<({_HOST_TAGS})(?: [^<>]*)?>")
+_NOTIFICATION = re.compile(r"\s*<(agent|bash|task)-notification>(?s:.*?)</\1-notification>")
 _NOTICES = (
     "Another Claude session sent a message:",
     "Base directory for this skill:",
@@ -42,7 +43,8 @@ def without_injections(text: str) -> str:
 
 
 def step_of(id: str, parts: list[str], scripted: bool) -> Step | None:
-    text = "\n".join(filter(None, map(without_injections, parts)))
+    # A notification goes on after its closing tag.
+    text = "\n".join(filter(None, (without_injections(part) for part in parts if not _NOTIFICATION.match(part))))
     if not text or text.startswith(_NOTICES):
         return None
     if text.startswith("[Request interrupted by user"):

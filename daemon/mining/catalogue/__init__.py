@@ -20,8 +20,8 @@ class Weighing(Model):
     """What earns a proposal, short of damage: nothing, the act in enough sessions, or its breaking a habit."""
     undo_rx: Pattern | None = None
     """A command soon after that shows it was a mistake."""
-    after_rx: Pattern | None = None
-    """Output just before that makes it one, such as a failed hook before the hooks are skipped."""
+    retry_of_rx: Pattern | None = None
+    """A command whose failure just before makes it one, such as a commit before the hooks are skipped."""
 
 
 class Check(NamedTuple):
