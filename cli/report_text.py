@@ -1,5 +1,6 @@
 """The report for people."""
 
+import shlex
 import shutil
 import sys
 import textwrap
@@ -7,8 +8,10 @@ from collections import Counter
 from typing import Any
 
 from cli import damage, workspace
+from cli.options import DEFAULT_DAYS
 from cli.text import HOST_TITLES, count, day, one_line, say
 from daemon.findings.report import Proposal, Report
+from daemon.ingest.history import History
 
 FIRST_SCREEN = 7
 _LABEL_WIDTH = 17
@@ -67,11 +70,16 @@ def show(report: Report, summary: dict[str, Any], *, full: bool, demo: bool) -> 
     elif len(shown) < len(offered):
         next_step = f"add --full to see {count(len(offered) - len(shown), 'more rule')} and what was skipped."
     elif offered:
-        flags = f"{'' if report.history.days else ' --all'}"
+        flags = _same_selection(report.history)
         next_step = f"run `rules test {offered[0].check.id}{flags}` to see where that rule would have fired."
     else:
         next_step = "add --all to look further back." if report.history.days else "come back after more sessions."
     _wrap(f"Next: {next_step}", bold=True)
+
+
+def _same_selection(history: History) -> str:
+    window = " --all" if history.days is None else "" if history.days == DEFAULT_DAYS else f" --days {history.days}"
+    return window + (f" --repo {shlex.quote(history.repo)}" if history.repo else " --all-repos")
 
 
 def _summary(report: Report, summary: dict[str, Any]) -> None:
@@ -137,7 +145,7 @@ def _cost(proposal: Proposal) -> str:
             parts.append(f"{_times(len(failed)).capitalize()}, that was to get past a hook that had just failed.")
         else:
             parts.append(
-                f"It went wrong {_times(len(failed))} out of {len(fires):,}: `{one_line(failed[-1].failure, 90)}`."
+                f"{len(failed):,} of {count(len(fires), 'call')} went wrong: `{one_line(failed[-1].failure, 90)}`."
             )
     if undone := [fire for fire in fires if fire.undo]:
         parts.append(f"The agent had to go back {_times(len(undone))}: `{one_line(undone[-1].undo, 70)}`.")

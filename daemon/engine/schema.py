@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from daemon.engine.fields import AnyCase, Commands, OneOrMany, Pattern, Text, Texts
+from store.steps import Status
 
 MAX_TITLE = 60
 MAX_STATEMENT = 400
@@ -28,6 +29,16 @@ class CaseStep(Model):
     edit: str | None = None
     added: str | None = None
     branch: str | None = None
+    status: Status | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_shown(cls, step: Any) -> Any:
+        """A step that `rules sessions show --json` printed has more keys, or is of a kind that no rule sees."""
+        if not isinstance(step, dict) or step.keys().isdisjoint(("at", "correction", "standard")):
+            return step
+        known = {key: value for key, value in step.items() if key in cls.model_fields}
+        return known if known.keys() & {"say", "run", "edit"} else {"say": step.get("prompt", "")}
 
     @model_validator(mode="after")
     def _is_one_step(self) -> Self:

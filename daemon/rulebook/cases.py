@@ -56,6 +56,8 @@ def _entry(step: CaseStep) -> Entry:
     say, run, output, edit, added, branch = (
         without_surrogates(text or "") for text in (step.say, step.run, step.output, step.edit, step.added, step.branch)
     )
-    if step.run is not None:
-        return Entry(clean(Run("", run, "", branch)), 0, 0, True, clean(Result.of_exit("", step.exit, output)))
-    return Entry(clean(Say("", say) if step.edit is None else Edit("", edit, added, True, branch)), 0, 0, True)
+    if step.say is not None:
+        return Entry(clean(Say("", say)), 0, 0, True)
+    result = Result("", step.status, step.exit, output) if step.status else Result.of_exit("", step.exit, output)
+    call: Run | Edit = Edit("", edit, added, True, branch) if step.run is None else Run("", run, "", branch)
+    return Entry(clean(call), 0, 0, True, clean(result))

@@ -1,0 +1,90 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from daemon.ingest.clean import clean_text
+from daemon.ingest.secrets import redact
+from tests.support import call, edit, header, message, run, say, turn
+
+TAIL = "Zq8" * 12
+TOKEN = f"ghp_{TAIL}"
+BEGIN, END = (f"-----{word} OPENSSH PRIVATE KEY-----" for word in ("BEGIN", "END"))
+
+SECRETS = [
+    *(
+        (f"use {prefix}{TAIL} now", "use <secret:token> now")
+        for prefix in ("ghp_", "github_pat_", "glpat-", "sk-ant-", "sk-")
+    ),
+    *((f"={prefix}{TAIL}", "=<secret:token>") for prefix in ("xoxb-", "sk_live_", "npm_", "hf_", "AIza", "pypi-Ag")),
+    ("id AKIA" + "ZQ8X" * 4, "id <secret:token>"),
+    (f"eyJ{TAIL}.eyJ{TAIL}.{TAIL}", "<secret:token>"),
+    (f"a\n{BEGIN}\n{TAIL}\n{END}\nb", "a\n<secret:private-key>\nb"),
+    (f"{BEGIN}\n{TAIL}\n{TAIL}\n[cut]", "<secret:private-key>\n[cut]"),
+    ("curl -H 'Authorization: Bearer Zq8Zq8' x", "curl -H 'Authorization: Bearer <secret:authorization>' x"),
+    ('{"authorization": "Basic Zq8Zq8=="}', '{"authorization": "Basic <secret:authorization>"}'),
+    (f"-H 'X-Api-Key: {TAIL}'", "-H 'X-Api-Key: <secret:credential>'"),
+    ("postgres://ann:Zq8@x@db:5432/shop", "postgres://ann:<secret:password>@db:5432/shop"),
+    ("curl -u ann:Zq8Zq8 x", "curl -u ann:<secret:password> x"),
+    ("mysql -u root -pZq8Zq8 shop", "mysql -u root -p<secret:password> shop"),
+    ("DB_PASSWORD=Zq8 make", "DB_PASSWORD=<secret:credential> make"),
+    ("PGPASSWORD=password psql", "PGPASSWORD=<secret:credential> psql"),
+    ("export API_KEY='Zq8 and more'", "export API_KEY='<secret:credential>'"),
+    ('  "clientSecret": "Zq8",', '  "clientSecret": "<secret:credential>",'),
+    ("db:\n  password: Zq8Zq8\n", "db:\n  password: <secret:credential>\n"),
+    ("aws_secret_access_key = Zq8/Zq8+", "aws_secret_access_key = <secret:credential>"),
+    ("login --password Zq8Zq8 now", "login --password <secret:credential> now"),
+    ("https://x/?access_token=Zq8&a=b", "https://x/?access_token=<secret:credential>&a=b"),
+]
+HARMLESS = [
+    "read the key from `API_KEY`",
+    "the password is checked on login; a token expires",
+    'API_KEY=$API_KEY TOKEN="${TOKEN}" make',
+    "token = get_token(user)",
+    "login(password=password, token=args.token)",
+    "  password: string;",
+    "const apiKey = process.env.API_KEY",
+    'KEY = os.environ["API_KEY"]',
+    "if token == other:",
+    't.Fatalf("read token: %v", err)',
+    "max_tokens=4096",
+    "Authorization: Bearer $TOKEN",
+    "https://example.com:8080/@ann and git@example.com:ann/shop.git",
+    "commit 0123456789abcdef0123456789abcdef01234567 of task-abcdefghijklmnopqrstuvwxyz",
+]
+
+
+@pytest.mark.parametrize(("text", "expected"), SECRETS)
+def test_a_secret_is_replaced_by_its_kind(text, expected):
+    assert redact(text) == expected
+    assert redact(expected) == expected
+
+
+@pytest.mark.parametrize("text", HARMLESS)
+def test_text_that_only_names_a_secret_is_intact(text):
+    assert redact(text) == text
+
+
+@given(st.integers(0, 300), st.integers(0, 300), st.sampled_from(["", "\0", "\x1b[1m"]), st.integers(0, 39))
+def test_neither_bounding_nor_escapes_leave_part_of_a_token(before, after, escape, at):
+    text = f"{'é' * before} {TOKEN[:at]}{escape}{TOKEN[at:]} {'x' * after}"
+    assert "Zq8" not in clean_text(text, 100)
+
+
+def test_a_token_reaches_no_file_or_output_by_any_route(home):
+    home.claude(
+        "s",
+        say(f"use {TOKEN}; read the key from `API_KEY`"),
+        {"type": "queue-operation", "operation": "enqueue", "content": f"also {TOKEN}"},
+        run(f"git push -f https://{TOKEN}@example.com", f"denied {TOKEN} " + "x" * 500, 1),
+        edit("a.py", f"KEY = '{TOKEN}'"),
+        call("WebFetch", {"url": f"https://example.com/{TOKEN}"}),
+        call("Skill", {"skill": "deploy", "args": TOKEN}),
+        message("assistant", f"I used {TOKEN}"),
+        run(f"sleep 9 {TOKEN}")[0],
+    )
+    home.codex("c", header("c", git={"repository_url": f"https://ann:{TOKEN}@example.com/ann/shop.git"}), turn(TOKEN))
+    outputs = [home.run("report", "--full").output, str(home.proposals()), str(home.sessions())]
+    assert not home.holds(TAIL)
+    assert not any(TAIL in output for output in outputs)
+    assert home.said()["s"][0] == "use <secret:token>; read the key from `API_KEY`"
+    assert "secret-in-command" in home.proposals()

@@ -1,0 +1,96 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from daemon.ingest import history
+from tests.support import claude_lines, run, say
+
+
+def secretive(home, id="secretive"):
+    records = [
+        record for n in range(60) for record in (say(f"no, zebra {n}"), *run(f"git reset --hard zebra{n}", "zebra"))
+    ]
+    return home.claude(id, records, cwd="/home/ann/zebra", gitBranch="zebra")
+
+
+def test_forgetting_leaves_no_text_and_the_session_is_not_read_back_in(home):
+    path = secretive(home)
+    home.claude("other", say("hello"))
+    assert "git-reset-hard" in home.proposals()
+    home.run("sessions", "forget", "secr", "--yes")
+    assert not home.holds("zebra")
+    assert not home.holds("secretive")
+    assert home.json("status")["sessions"]["claude"] == 1
+    path.write_bytes(path.read_bytes() + claude_lines("secretive", say("zebra again")))
+    before = home.tables()
+    home.run("sync", "--rebuild")
+    assert (home.said(), home.proposals(), home.tables()) == ({"other": ["hello"]}, {}, before)
+    assert not home.holds("zebra")
+
+
+def test_old_revisions_are_erased_too(home):
+    record = say("zebra")
+    for text in ("zebra", "giraffe"):
+        home.claude("s", {**record, "message": {"content": text}})
+        home.run("sync")
+    home.run("sessions", "forget", "s", "--yes")
+    assert not home.holds("zebra")
+
+
+def test_a_fork_keeps_what_it_shared_with_a_forgotten_session(home):
+    shared = [say("common"), *run("git reset --hard")]
+    home.claude("a", shared, say("zebra"))
+    home.claude("b", shared, say("mine"))
+    home.run("sessions", "forget", "a", "--yes")
+    assert home.said() == {"b": ["common", "mine"]}
+    assert home.proposals()["git-reset-hard"]["sessions"] == 1
+    assert not home.holds("zebra")
+
+
+def test_an_open_reader_delays_the_scrub_and_the_person_is_told(home):
+    secretive(home)
+    home.run("sync")
+    with closing(sqlite3.connect(home.store)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM events").fetchone()
+        assert "Close that program" in home.run("sessions", "forget", "secretive", "--yes", exit_code=1).output
+        reader.rollback()
+        home.run("sync")
+        assert not home.holds("zebra")
+
+
+@pytest.fixture
+def days_pass(monkeypatch):
+    real = history.now
+    return lambda days: monkeypatch.setattr(history, "now", lambda: real() + days * history.DAY)
+
+
+def test_evidence_outlives_its_transcript_by_keep_days_and_then_only_counts_remain(home, days_pass):
+    path = secretive(home)
+    home.claude("kept", say("hello"))
+    home.run("sync")
+    days_pass(100)
+    path.unlink()
+    home.run("sync")
+    days_pass(464)
+    assert "zebra" in home.proposals()["git-reset-hard"]["seen"][0]["detail"]
+    days_pass(466)
+    assert home.json("sync")["expired"] == 1
+    assert home.said() == {"kept": ["hello"]}
+    assert not home.holds("zebra")
+    assert home.json("status")["expired"] == 1
+
+
+def test_a_transcript_that_comes_back_or_is_only_out_of_sight_does_not_expire(home, days_pass, monkeypatch):
+    home.settings("keep_days = 1")
+    path = home.claude("s", say("hello"))
+    home.run("sync")
+    path.rename(home.path / "away")
+    home.run("sync")
+    (home.path / "away").rename(path)
+    home.run("sync")
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home.path / "other"))
+    for days in (5, 10):
+        days_pass(days)
+        assert home.said() == {"s": ["hello"]}
