@@ -1,6 +1,6 @@
 """The `rules` command, and the one place where errors are printed."""
 
-import importlib
+import importlib.util
 import os
 import sys
 from typing import Any
@@ -13,7 +13,9 @@ from store.errors import RulesError
 
 GROUPS = {
     "Find rules": ("report", "test"),
+    "Your rulebook": ("propose", "list", "show", "activate", "retire"),
     "Your history": ("status", "sync", "sessions"),
+    "This machine": ("setup", "doctor"),
 }
 
 
@@ -21,7 +23,7 @@ class Commands(click.Group):
     """Each command is the function of its name in the module of its name, imported on demand."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in GROUPS.values() for name in names]
+        return [name for names in GROUPS.values() for name in names if importlib.util.find_spec(f"cli.{name}")]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):

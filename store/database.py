@@ -84,6 +84,6 @@ def open_store(path: Path) -> Iterator[Store]:
         yield store
 
 
-def as_json(keys: Iterable[int]) -> str:
+def as_json(keys: Iterable[int | str]) -> str:
     """Any number of keys as one parameter, for `json_each`."""
     return json.dumps(list(keys))

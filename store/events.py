@@ -76,7 +76,7 @@ class Row(NamedTuple):
 
     key: int
     kind: str
-    session: int
+    session: int | None
     body: bytes
 
 
@@ -98,6 +98,7 @@ def identity(step: Step) -> int:
     return digest((f"{step.id}:result" if type(step) is Result else step.id).encode())
 
 
-def event_row(event: Event, session: int) -> Row:
+def event_row(event: Struct, session: int | None = None) -> Row:
+    """An event that names a session is erased with it."""
     body = encode(event)
-    return Row(digest(b"%d" % session + body), str(event.__struct_config__.tag), session, body)
+    return Row(digest(b"%d" % (session or 0) + body), str(event.__struct_config__.tag), session, body)

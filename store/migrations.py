@@ -17,6 +17,7 @@ def create_log(db: Database) -> None:
             body BLOB NOT NULL
         );
         CREATE INDEX events_of_session ON events (session) WHERE session IS NOT NULL;
+        CREATE INDEX events_of_kind ON events (kind) WHERE kind != 'step';
         CREATE TABLE sources (
             key INTEGER PRIMARY KEY,
             host TEXT NOT NULL,

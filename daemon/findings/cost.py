@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from daemon.engine import patterns
 from daemon.engine.ruleset import RuleSet
-from daemon.mining.catalogue import Check
+from daemon.mining.check import Check
 from store.sessions import Entry
 from store.steps import Run, Say
 

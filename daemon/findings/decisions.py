@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from daemon.findings.fires import FireRow
 from daemon.ingest.history import DAY, SessionRow
-from daemon.mining.catalogue import Check
+from daemon.mining.check import Check
 
 Decision = Literal["turn_on", "note", "skip"]
 

@@ -9,7 +9,7 @@ from daemon.findings.decisions import Evidence, Ruling
 from daemon.findings.fires import FireRow
 from daemon.ingest.history import History, SessionRow
 from daemon.mining import catalogue
-from daemon.mining.catalogue import Check
+from daemon.mining.check import Check
 from store.database import Store
 
 MAX_NOTES = 5

@@ -112,7 +112,8 @@ def script(id, code, *printed):
 
 def test_code_mode_without_items_is_read_from_the_scripts_literals(home):
     two = """all([tools.exec_command({cmd: 'echo "a"'}), tools.exec_command({"cmd": `git\\nstatus`})])"""
-    patch = 'const p = "*** Begin Patch\\n*** Add File: a.py\\n+tools.exec_command({cmd: \\"no\\"})\\n"; tools.apply_patch(p)'
+    patch = 'const p = "*** Begin Patch\\n*** Add File: a.py\\n+tools.exec_command({cmd: \\"no\\"})\\n";'
+    patch += " tools.apply_patch(p)"
     home.codex(
         "s",
         header("s"),

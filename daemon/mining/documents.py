@@ -1,0 +1,22 @@
+"""An instruction file's text, with where it applies and when each line was written."""
+
+from msgspec import Struct
+
+
+class Written(Struct, array_like=True, frozen=True):
+    commit: str
+    at: int
+
+
+class Document(Struct, frozen=True):
+    repo: str | None
+    """None if it applies to every repository."""
+    path: str
+    """From the repository's top, or as the person gave it."""
+    text: str
+    folder: str = ""
+    """The part of the repository that a nested file governs."""
+    written: tuple[Written | None, ...] = ()
+    """For each line of `text.split("\\n")`, if git knows."""
+    guards: dict[str, str] = {}
+    """The text of the repository's git hooks and linter settings, by path."""
