@@ -38,8 +38,9 @@ class Commands(click.Group):
                 if command := self.get_command(ctx, name):
                     example = (command.epilog or "").removeprefix("Example: ")
                     rows += [(name, command.get_short_help_str(70)), ("", f"$ {example}")]
-            with formatter.section(title):
-                formatter.write_dl(rows)
+            if rows:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
