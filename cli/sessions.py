@@ -1,11 +1,10 @@
 """`rules sessions`: list, show and forget."""
 
-import sys
 from typing import TYPE_CHECKING
 
 import click
 
-from cli import options
+from cli import confirm, options
 from cli.text import count, day, iso, one_line, print_json, say
 from store.errors import RulesError
 
@@ -68,8 +67,7 @@ def show(ids: tuple[str, ...], as_json: bool) -> None:
 @click.option(
     "--older-than", type=click.IntRange(0, 100_000), metavar="DAYS", help="Every session that ended longer ago."
 )
-@click.option("--dry-run", is_flag=True, help="Only show what would be erased.")
-@click.option("--yes", is_flag=True, help="Do not ask first.")
+@confirm.options
 @options.as_json
 def forget(
     ids: tuple[str, ...], repo: str | None, older_than: int | None, dry_run: bool, yes: bool, as_json: bool
@@ -95,7 +93,7 @@ def forget(
         if rows and not as_json:
             _table(rows[:_MAX_CONFIRMED], [row.id for row in stored])
         if rows and not dry_run:
-            _confirm(f"Erase {count(len(rows), 'session')} for good?", yes)
+            confirm.ask(f"Erase {count(len(rows), 'session')} for good?", yes)
             if not sync.forget([row.key for row in rows]).scrubbed:
                 raise RulesError(
                     "The sessions are erased, but their text stays on disk while another program reads the store.",
@@ -109,13 +107,6 @@ def forget(
         say(f"This would erase {count(len(rows), 'session')}. Next: run it again without --dry-run.", bold=True)
     else:
         say(f"Erased {count(len(rows), 'session')}. The agents' own transcripts are untouched.", bold=True)
-
-
-def _confirm(question: str, yes: bool) -> None:
-    if not yes and not sys.stdin.isatty():
-        raise click.UsageError("Nothing was erased, since there is no terminal to ask on. Add --yes, or --dry-run.")
-    if not yes:
-        click.confirm(question, abort=True, err=True)
 
 
 def _as_json(row: "SessionRow") -> dict[str, object]:
