@@ -24,7 +24,7 @@ def _derive(session: Session) -> Tables:
 
 ACTIVITY = Derivation(
     "activity",
-    "1",
+    f"1 {signals.VERSION}",
     {
         "activity": """(
             session INTEGER PRIMARY KEY, started INTEGER NOT NULL, ended INTEGER NOT NULL, steps INTEGER NOT NULL,

@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from daemon.ingest.signals.pasted import own_words
 from store.sessions import Entry
 from store.steps import Interrupt, Reply, Say
 
+__all__ = ["VERSION", "Flags", "own_words", "states_standard", "turns"]
+
+VERSION = "1"
 _OPENING = 400
 
 _CORRECTION = re.compile(
@@ -26,6 +30,10 @@ _STANDARD = re.compile(
 class Flags(NamedTuple):
     correction: bool
     standard: bool
+
+
+def states_standard(sentence: str) -> bool:
+    return bool(_STANDARD.search(sentence.lower()))
 
 
 def turns(entries: list[Entry]) -> Iterator[tuple[Entry, Flags]]:
