@@ -6,20 +6,26 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING, Any
 
 from store import format
-from store.migrations import migrations
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 
 class Store:
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path = path
-        self.db = Database(connection, execute_plugins=False)
         self._connection = connection
+
+    @cached_property
+    def db(self) -> "Database":
+        from sqlite_utils import Database
+
+        return Database(self._connection, execute_plugins=False)
 
     def execute(self, sql: str, *parameters: object) -> sqlite3.Cursor:
         return self._connection.execute(sql, parameters)
@@ -53,7 +59,7 @@ class Store:
     @contextmanager
     def lock(self) -> Iterator[None]:
         """One ingest at a time. A POSIX lock dies with its holder, and forked workers do not inherit it."""
-        with open(self.path.with_suffix(".lock"), "ab", opener=_private) as file:
+        with open(self.path.with_suffix(".lock"), "ab", opener=private) as file:
             fcntl.lockf(file, fcntl.LOCK_EX)
             yield
 
@@ -63,8 +69,9 @@ class Store:
             raise format.damaged(self.path, " ".join(verdict.split()))
 
 
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
+def private(path: str, flags: int) -> int:
+    """An opener that creates the file for its owner alone."""
+    return os.open(path, flags | os.O_CREAT, 0o600)
 
 
 @contextmanager
@@ -75,6 +82,8 @@ def open_store(path: Path) -> Iterator[Store]:
     with format.connect(path) as connection:
         store = Store(path, connection)
         if len(format.applied_migrations(connection, path)) < len(format.MIGRATIONS):
+            from store.migrations import migrations
+
             with store.lock():
                 store.execute("PRAGMA journal_mode = WAL")
                 migrations.apply(store.db)
@@ -82,6 +91,14 @@ def open_store(path: Path) -> Iterator[Store]:
         store.execute("PRAGMA cache_size = -32000")
         store.execute("PRAGMA journal_size_limit = 4000000")
         yield store
+
+
+@contextmanager
+def peek_store(path: Path) -> Iterator[Store]:
+    """For hooks: read-only, never created or migrated, and quick to give up if it is locked."""
+    with format.connect(path, peek=True) as connection:
+        format.applied_migrations(connection, path)
+        yield Store(path, connection)
 
 
 def as_json(keys: Iterable[int | str]) -> str:

@@ -21,9 +21,10 @@ def damaged(path: Path, why: object) -> RulesError:
 
 
 @contextmanager
-def connect(path: Path) -> Iterator[sqlite3.Connection]:
+def connect(path: Path, *, peek: bool = False) -> Iterator[sqlite3.Connection]:
+    target, seconds = (f"{path.absolute().as_uri()}?mode=ro", 0.2) if peek else (str(path), 60)
     try:
-        with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as connection:
+        with closing(sqlite3.connect(target, timeout=seconds, isolation_level=None, uri=peek)) as connection:
             yield connection
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorname", "")

@@ -8,7 +8,7 @@ from daemon.engine.ruleset import RuleSet
 from daemon.engine.state import Fire, State
 from daemon.ingest import folders
 from store.sessions import Session
-from store.steps import Edit, Prompt, Result, Run, Say, Skill
+from store.steps import Edit, Prompt, Result, Run, Say, Skill, Step
 
 
 class Moment(NamedTuple):
@@ -18,6 +18,15 @@ class Moment(NamedTuple):
     kept: list[str]
 
 
+def as_seen(step: Step) -> Say | Prompt | Run | Edit | None:
+    """What the rules are shown of a step, in replay and in the live hook alike."""
+    if type(step) is Run or type(step) is Edit or type(step) is Prompt:
+        return step
+    if type(step) is Say:
+        return None if step.via == "rejection" else step  # no hook sees that reason
+    return Say(step.id, f"/{step.name} {step.args}") if type(step) is Skill and step.by_person else None
+
+
 def replay(rules: RuleSet, session: Session, repo: str | None = None) -> Iterator[Moment]:
     """Each of the session's own steps at which a rule fires or is kept. Copied history only sets the state."""
     state = State(folders.project_top(session.cwd, session.worktree), repo)
@@ -25,16 +34,11 @@ def replay(rules: RuleSet, session: Session, repo: str | None = None) -> Iterato
     if notes:
         yield Moment(-1, notes, [])
     for index, entry in enumerate(session.entries):
-        step = entry.step
+        if (step := as_seen(entry.step)) is None:
+            continue
+        state, fires, kept = evaluate(rules, state, step)
         if type(step) is Run or type(step) is Edit:
-            state, fires, kept = evaluate(rules, state, step)
             state, later, _ = evaluate(rules, state, step, entry.result or Result(step.id, "unknown"))
             fires += later
-        elif type(step) is Prompt or (type(step) is Say and step.via != "rejection"):  # no hook sees that reason
-            state, fires, kept = evaluate(rules, state, step)
-        elif type(step) is Skill and step.by_person:
-            state, fires, kept = evaluate(rules, state, Say(step.id, f"/{step.name} {step.args}"))
-        else:
-            continue
         if (fires or kept) and entry.own:
             yield Moment(index, fires, kept)
