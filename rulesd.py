@@ -4,12 +4,24 @@ import os
 import sys
 
 
-def main() -> None:
+def _prefer_our_packages() -> None:
     # `cli` and `store` are common folder names: ours must win over PYTHONPATH, in workers too.
     sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
+
+
+def main() -> None:
+    _prefer_our_packages()
     from cli.main import rules
 
     rules(prog_name="rules")
+
+
+def hook() -> None:
+    """Installed clients call this with their folder and a host's name. They outlive upgrades, so keep it as it is."""
+    _prefer_our_packages()
+    from daemon.hook.once import answer_and_exit
+
+    answer_and_exit(*sys.argv[1:3])
 
 
 if __name__ == "__main__":

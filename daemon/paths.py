@@ -16,5 +16,15 @@ def store_file() -> Path:
     return _folder("data") / "rules.db"
 
 
+def hook_folder() -> Path:
+    """The hook's client, as `rules setup` installs it."""
+    return _folder("data").absolute() / "hook"
+
+
 def settings_file() -> Path:
     return _folder("config") / "settings.toml"
+
+
+def beside_the_client(folder: Path) -> tuple[Path, Path]:
+    """The store, and a link to the settings. A hook cannot rely on the environment that its host gives it."""
+    return folder.parent / "rules.db", folder / "settings.toml"

@@ -7,6 +7,7 @@ import msgspec
 from daemon.hosts.claude.records import Block, Record, decode_content, texts
 from daemon.hosts.edits import added_lines
 from daemon.hosts.loose import field
+from store.fire_events import SIGNATURE
 from store.steps import Edit, Result, Run, Say, Skill, Status, Step, Tool
 
 _DETAILS = ("file_path", "pattern", "url", "query", "description", "subject", "path")
@@ -45,9 +46,8 @@ def result(id: str, block: Block, record: Record, is_command: bool) -> list[Step
         if text.startswith("<persisted-output>"):
             text = field(msgspec.json.decode(record.tool_use_result), "stdout") or text
         return [Result(id, "ok", 0, "" if text == "(Bash completed with no output)" else text)]
-    if exit := _EXIT.match(text):
-        interrupted = text.startswith("[Request interrupted by user", exit.end())
-        return [Result(id, "interrupted" if interrupted else "failed", int(exit[1]), text[exit.end() :])]
+    if ended := exited(id, text):
+        return [ended]
     status = _status(text, record, is_command)
     if status != "rejected":
         return [Result(id, status, None, text)]
@@ -57,7 +57,16 @@ def result(id: str, block: Block, record: Record, is_command: bool) -> list[Step
     return [Result(id, status)]
 
 
+def exited(id: str, error: str) -> Result | None:
+    if not (exit := _EXIT.match(error)):
+        return None
+    interrupted = error.startswith("[Request interrupted by user", exit.end())
+    return Result(id, "interrupted" if interrupted else "failed", int(exit[1]), error[exit.end() :])
+
+
 def _status(text: str, record: Record, is_command: bool) -> Status:
+    if SIGNATURE in text[:80]:  # older versions record a hook's refusal as any other error
+        return "blocked"
     if record.tool_call_ended == "stopped_during_run" or text.startswith("[Request interrupted by user"):
         return "interrupted"
     if record.tool_denial_kind:

@@ -13,7 +13,7 @@ from daemon.hosts.loose import embedded, field
 from store.events import Thread
 from store.steps import Interrupt, Prompt, Reply, Say, Skill, Step, Withdrawn
 
-_INJECTED = re.compile(
+INJECTED = re.compile(
     r"\s*(?:# AGENTS\.md instructions|</?image\b|<(?:codex_internal_context|environment_context|goal_context"
     r"|hook_prompt|recommended_plugins|skill|"
     r"subagent_notification|turn_aborted|user_action|user_instructions|user_shell_command)\b)"
@@ -134,14 +134,14 @@ class CodexParser(lines.Parser):
         kinds = item.labels and item.labels.content_item_kinds
         if kinds and len(kinds) == len(parts):
             parts = [part for part, kind in zip(parts, kinds, strict=True) if kind in ("user.text", "unknown")]
-        steps = self._prompt("unconfirmed", "\n".join(part for part in parts if not _INJECTED.match(part)))
+        steps = self._prompt("unconfirmed", "\n".join(part for part in parts if not INJECTED.match(part)))
         self.unconfirmed += [step.id for step in steps]
         return steps
 
     def _confirmed(self, text: str) -> list[Step]:
         withdrawn = [Withdrawn(id) for id in self.unconfirmed]
         self.has_prompt_events, self.unconfirmed = True, []
-        return [*withdrawn, *([] if _INJECTED.match(text) else self._prompt("prompt", text))]
+        return [*withdrawn, *([] if INJECTED.match(text) else self._prompt("prompt", text))]
 
     def _prompt(self, kind: str, text: str) -> list[Step]:
         if self.calls.subagent or not (text := text.strip()):

@@ -1,0 +1,136 @@
+"""The active rules, kept in a file beside the store so that most calls open neither the store nor the rule schema."""
+
+import os
+import time
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, cast
+
+import msgspec
+from msgspec import Struct
+
+from daemon import engine
+from daemon.hosts.dialect import Heard
+from store.errors import RulesError
+from store.events import digest, encode
+from store.fire_events import live_folder, write_whole
+from store.steps import Edit, Run
+
+if TYPE_CHECKING:
+    from daemon.engine.ruleset import RuleSet
+    from daemon.engine.schema import Rule
+    from daemon.settings import Settings
+
+_SCHEMA = os.path.join(engine.__path__[0], "schema.py")
+_CLOCK_TICK_NS = 20_000_000
+
+
+class Active(Struct, dict=True):
+    stamp: str = ""
+    """Of the files that it was read from."""
+    version: str = ""
+    """Of the rulebook, the settings and the schema."""
+    wrappers: tuple[str, ...] = ()
+    needs: set[str] = set()
+    """The rules' lanes, and "prompt", "change" and "repo" if one depends on those."""
+    bodies: bytes = b"\x80"
+    """Each rule with all its fields, which were validated when it was filed."""
+
+    @cached_property
+    def rules(self) -> dict[str, "Rule"]:
+        return {id: cast("Rule", _plain(body)) for id, body in msgspec.msgpack.decode(self.bodies).items()}
+
+    @cached_property
+    def compiled(self) -> "RuleSet":
+        from daemon.engine.ruleset import RuleSet
+
+        return RuleSet(self.rules, self.wrappers)
+
+    def may_care(self, heard: Heard) -> bool:
+        """False only if no rule can fire on it, or remember it."""
+        if heard.moment not in ("before", "after"):
+            return ("prompt" if heard.moment == "prompt" else "note") in self.needs or heard.moment == "compact"
+        lanes: tuple[str, ...]
+        if any(type(step) is Run for step in heard.steps):
+            lanes = ("command", "edit", "ordering", "name") if heard.moment == "before" else ("error", "change")
+        elif any(type(step) is Edit for step in heard.steps):
+            lanes = ("edit", "name") if heard.moment == "before" else ("change",)
+        else:
+            return False
+        return not self.needs.isdisjoint(lanes)
+
+
+def _plain(body: dict[str, Any]) -> SimpleNamespace:
+    return SimpleNamespace(**{key: _plain(value) if type(value) is dict else value for key, value in body.items()})
+
+
+def current(store_file: Path, settings_file: Path, held: Active | None) -> Active:
+    """If the store cannot be read, the rules stay as they were last seen."""
+    if not store_file.exists():
+        return Active()
+    copy = live_folder(store_file) / "active.rules"
+    held = held or _load(copy)
+    stamp = _stamp(store_file, f"{store_file}-wal", settings_file, _SCHEMA)
+    if stamp and stamp == held.stamp:
+        return held
+    with suppress(RulesError, OSError):
+        held = _read(store_file, settings_file, held)
+        held.stamp = stamp
+        write_whole(copy, encode(held))
+    return held
+
+
+def _load(copy: Path) -> Active:
+    try:
+        return msgspec.msgpack.decode(copy.read_bytes(), type=Active)
+    except (OSError, msgspec.DecodeError):
+        return Active()
+
+
+def _stamp(*files: Path | str) -> str:
+    """Empty if a file is so fresh that it could change again and keep its time."""
+    stats = []
+    for file in files:
+        with suppress(OSError):
+            if (stat := os.stat(file)).st_size:  # a mere reader leaves an empty WAL
+                stats.append((stat.st_ino, stat.st_size, stat.st_mtime_ns))
+    return "" if any(abs(time.time_ns() - changed) < _CLOCK_TICK_NS for *_, changed in stats) else repr(stats)
+
+
+def _read(store_file: Path, settings_file: Path, held: Active) -> Active:
+    from daemon.rulebook import book
+    from store.database import peek_store
+
+    chosen = settings_or_defaults(settings_file)
+    with peek_store(store_file) as store:
+        latest = store.value("SELECT key FROM events WHERE seq = ?", book.version(store))  # also tells stores apart
+        if (version := str(digest(f"{latest} {chosen!r} {_stamp(_SCHEMA)}".encode()))) == held.version:
+            return held
+        rules = book.active(store)
+    bodies = {id: {**rule.model_dump(exclude={"examples"}), "lane": rule.lane} for id, rule in rules.items()}
+    needs = {need for rule in rules.values() for need in _needs(rule)}
+    return Active("", version, chosen.wrappers, needs | {"repo"} if needs and chosen.exclude else needs, encode(bodies))
+
+
+def _needs(rule: "Rule") -> set[str]:
+    reads_files = rule.matcher and (rule.matcher.body_rx or rule.matcher.body_not_rx)
+    arms = rule.ordering and rule.ordering.armed_by_rx
+    needs = {
+        rule.lane: True,
+        "prompt": rule.anchors or rule.unless_asked or rule.unless_asked_rx or arms,
+        "change": rule.ordering or reads_files,
+        "repo": rule.scope_repos,
+    }
+    return {need for need, holds in needs.items() if holds}
+
+
+def settings_or_defaults(path: Path) -> "Settings":
+    """A slip in the settings must not switch the rules off. Every command reports it."""
+    from daemon import settings
+
+    try:
+        return settings.load(path)
+    except RulesError:
+        return settings.Settings()
