@@ -1,0 +1,62 @@
+"""`rules setup`: show what would be installed or removed, ask, then do it."""
+
+import os
+
+import click
+
+from cli import confirm, options
+from cli.text import count, print_json, say, short_path
+from daemon import paths, settings
+from daemon.hosts.dialect import dialects
+from daemon.service import hooks, install
+from daemon.service.changes import Change
+
+_COLOURS = {"+": "green", "-": "red"}
+
+
+@click.command(epilog="Example: rules setup --dry-run")
+@click.option("--remove", is_flag=True, help="Take out what was installed. Your rules and history stay.")
+@click.option("--no-hooks", is_flag=True, help="Leave the agents' hooks as they are.")
+@confirm.options
+@options.as_json
+def setup(remove: bool, dry_run: bool, yes: bool, as_json: bool, **switches: bool) -> None:
+    """Install the hooks that deliver your active rules."""
+    skipped = [part for part in install.PARTS if switches[f"no_{part}"]]
+    keep_days = None if remove else settings.load(paths.settings_file()).keep_days
+    changes = install.plan(os.environ, remove=remove, skipped=skipped)
+    for change in () if as_json else changes:
+        _show(change)
+    if changes and not dry_run:
+        confirm.ask(f"Make {count(len(changes), 'change')}?", yes)
+        for change in changes:
+            change.apply()
+    if as_json:
+        rows = [{"summary": c.summary, "path": str(c.path), "diff": c.diff, "notice": c.notice} for c in changes]
+        print_json({"changes": rows, "applied": not dry_run})
+    elif changes and dry_run:
+        say("Nothing was changed. Next: run it again without --dry-run.", bold=True)
+    elif keep_days is None:
+        say("Removed." if changes else "Nothing was installed.")
+        say(f"Your rules and history stay in {short_path(str(paths.store_file().parent))}.", bold=True)
+    else:
+        _conclude(changes, keep_days)
+
+
+def _show(change: Change) -> None:
+    say(f"{change.summary}: {short_path(str(change.path))}", bold=bool(change.diff))
+    for line in change.diff.splitlines():
+        say(f"  {line}", fg=_COLOURS.get(line[:1], "reset"))
+
+
+def _conclude(changes: list[Change], keep_days: int) -> None:
+    if not hooks.hosts_here(os.environ):
+        folders = (short_path(str(dialect.config_file(os.environ).parent)) for dialect in dialects().values())
+        say(f"No agent was found in {' or '.join(folders)}, so no hook was installed.")
+        say("Next: start your agent once, then run `rules setup` again.", bold=True)
+        return
+    say("Installed. The hooks say nothing until you turn a rule on." if changes else "There is nothing to change.")
+    say(f"What is read from a transcript is kept for {count(keep_days, 'day')} after it disappears (keep_days).")
+    for change in changes:
+        if change.notice:
+            say(change.notice, fg="yellow")
+    say("Next: run `rules doctor` to try the hooks.", bold=True)

@@ -1,0 +1,1 @@
+"""What `rules` keeps on a machine: installing it, and checking that it works."""

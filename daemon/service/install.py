@@ -1,0 +1,22 @@
+"""The parts that `rules setup` installs. Each works out its changes and makes none."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from daemon.service import hooks
+from daemon.service.changes import Change
+
+
+class Part(NamedTuple):
+    install: Callable[[Mapping[str, str]], list[Change]]
+    remove: Callable[[Mapping[str, str]], list[Change]]
+
+
+PARTS = {"hooks": Part(hooks.install, hooks.remove)}
+
+
+def plan(environment: Mapping[str, str], *, remove: bool, skipped: Collection[str]) -> list[Change]:
+    """Raises before anything is changed if one part cannot be done."""
+    parts = [part for name, part in PARTS.items() if name not in skipped]
+    works = [part.remove for part in reversed(parts)] if remove else [part.install for part in parts]
+    return [change for work in works for change in work(environment)]
