@@ -5,13 +5,17 @@ ARGS ?= --all --all-repos
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: report test lint
+.PHONY: report test lint clients
 
 report: .venv/.run
 	@$(BIN)/rules report $(ARGS)
 
 test: .venv/.test
 	$(BIN)/python -m pytest
+
+# The real Claude Code and Codex, at the versions in its package.json. Without them, their tests are skipped.
+clients:
+	npm install --prefix tests/clients --no-package-lock --ignore-scripts --no-audit --no-fund
 
 lint: .venv/.lint
 	$(BIN)/ruff check .
