@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cli import confirm, options
-from cli.text import count, day, iso, one_line, print_json, say
+from cli.text import count, day, iso, one_line, print_json, say, table
 from store.errors import RulesError
 
 if TYPE_CHECKING:
@@ -79,19 +79,25 @@ def forget(
     """
     from cli import workspace
     from daemon.ingest import history
+    from daemon.rulebook import citations
 
     if not (ids or repo or older_than is not None):
         raise click.UsageError("Say which sessions to erase: give their ids, --repo or --older-than.")
     with workspace.caught_up() as (store, sync, _):
         stored = history.everything(store, excluded_too=True)
+        stored += citations.only_quoted(store, stored)
         rows = list(dict.fromkeys(history.by_ids(stored, ids))) if ids else stored
         if repo:
             name = history.find_repo(store, stored, repo)
             rows = [row for row in rows if row.repo == name]
         if older_than is not None:
             rows = [row for row in rows if row.ended < history.now() - older_than * history.DAY]
+        citing = citations.rules_citing(store, {row.key for row in rows})
         if rows and not as_json:
             _table(rows[:_MAX_CONFIRMED], [row.id for row in stored])
+            for entry in citing:
+                kept = "It keeps its title, statement and check"
+                say(f'Rule {entry.id} "{one_line(entry.rule.title)}" loses its quotes and examples from them. {kept}.')
         if rows and not dry_run:
             confirm.ask(f"Erase {count(len(rows), 'session')} for good?", yes)
             if not sync.forget([row.key for row in rows]).scrubbed:
@@ -100,7 +106,7 @@ def forget(
                     "Close that program, then run `rules sync`.",
                 )
     if as_json:
-        print_json({"dry_run": dry_run, "sessions": [row.id for row in rows]})
+        print_json({"dry_run": dry_run, "sessions": [row.id for row in rows], "rules": [e.id for e in citing]})
     elif not rows:
         say("No stored session meets those conditions.")
     elif dry_run:
@@ -120,10 +126,8 @@ def _as_json(row: "SessionRow") -> dict[str, object]:
 def _table(rows: "list[SessionRow]", all_ids: list[str]) -> None:
     # Codex's ids start with the time, so neighbours can share eight characters.
     length = next((n for n in (_SHORTEST_ID, 13, 18) if len({id[:n] for id in all_ids}) == len(all_ids)), 100)
-    cells = [("ID", "LAST ACTIVE", "HOST", "REPO", "TURNS", "CALLS", "FIRST PROMPT")] + [
+    cells: list[tuple[str, ...]] = [
         (r.id[:length], day(r.ended), r.host, one_line(r.repo, 28), str(r.turns), str(r.calls), one_line(r.title, 50))
         for r in rows
     ]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for index, line in enumerate(cells):
-        say("  ".join(map(str.ljust, line, widths)).rstrip(), dim=index == 0)
+    table(("ID", "LAST ACTIVE", "HOST", "REPO", "TURNS", "CALLS", "FIRST PROMPT"), cells)

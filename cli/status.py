@@ -7,8 +7,9 @@ import click
 from cli import damage, options
 from cli.text import HOST_TITLES, ago, count, day, print_json, say, short_path
 from daemon import paths
-from store.format import SUMMARY, peek_note
+from store.format import RULE_COUNTS, SUMMARY, peek_note
 
+_STATES = ("active", "proposed", "retired", "superseded")
 _BEFORE_THE_FIRST_SYNC: dict[str, Any] = {
     "synced_at": None,
     "steps": 0,
@@ -25,9 +26,11 @@ def status(as_json: bool) -> None:
     """Show what is stored, and how fresh it is."""
     path = paths.store_file()
     summary: dict[str, Any] = peek_note(path, SUMMARY) or _BEFORE_THE_FIRST_SYNC
+    rules = dict.fromkeys(_STATES, 0) | (peek_note(path, RULE_COUNTS) or {})
     if as_json:
         # This version has no service, so none can be running.
-        print_json({"running": False, **summary, "sessions": dict.fromkeys(HOST_TITLES, 0) | summary["sessions"]})
+        sessions = dict.fromkeys(HOST_TITLES, 0) | summary["sessions"]
+        print_json({"running": False, **summary, "sessions": sessions, "rules": rules})
         return
     if summary["synced_at"] is None:
         say("Nothing has been read yet.")
@@ -40,9 +43,13 @@ def status(as_json: bool) -> None:
     say(f"Sessions   {', '.join(hosts)}{last}{expired}")
     say(f"Stored     {count(summary['steps'], 'step')} from {count(summary['repos'], 'repository', 'repositories')}")
     say(f"Store      {short_path(str(path))} ({path.stat().st_size / 1e6:,.1f} MB)")
-    say(f"Rules      {summary['proposals']} worth turning on, over all history")
+    say(f"Rulebook   {', '.join(f'{n:,} {state}' for state, n in rules.items() if n) or 'empty'}")
+    say(f"New        {summary['proposals']} worth turning on, over all history")
     for sentence in damage.sentences(summary):
         say(f"Damage     {sentence}", fg="yellow")
     for line in damage.files(summary):
         say(f"           {line}")
-    say(f"Next: run `rules report{' --all --all-repos' if summary['proposals'] else ''}`.", bold=True)
+    if rules["proposed"]:
+        say("Next: run `rules list` to see the proposed rules that are not on yet.", bold=True)
+    else:
+        say(f"Next: run `rules report{' --all --all-repos' if summary['proposals'] else ''}`.", bold=True)

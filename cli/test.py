@@ -9,6 +9,7 @@ from cli import options
 from cli.text import print_json, say
 
 if TYPE_CHECKING:
+    from daemon.engine.schema import Rule
     from daemon.ingest.history import Selection
 
 
@@ -34,17 +35,17 @@ def test(
 ) -> None:
     """Run a rule's examples, and replay it over your history.
 
-    RULE is an id from the report, or a JSON or TOML file of rules. The exit status is 1 if an example fails.
+    RULE is a JSON or TOML file of rules, or the id of a filed rule, a candidate or a built-in check.
+    The exit status is 1 if an example fails.
     """
     from daemon import paths, settings
     from daemon.engine.ruleset import RuleSet
-    from daemon.mining import lookup
     from daemon.rulebook import cases
 
     if cases_file and (fires or silent):
         raise click.UsageError("--cases checks nothing by itself, so it cannot go with --fires or --silent.")
     wrappers = settings.load(paths.settings_file()).wrappers
-    rules = RuleSet(lookup.rules(names), wrappers)
+    rules = RuleSet(_named(names, selection), wrappers)
     if cases_file:
         titles = [[rules.rules[id].title for id in cases.fired(rules, case)] for case in cases.load(cases_file)]
         if as_json:
@@ -68,3 +69,22 @@ def test(
     (trials.print_as_json if as_json else trials.show)(results, history)
     if not all(result.passed for result in results):
         click.get_current_context().exit(1)
+
+
+def _named(names: tuple[str, ...], selection: "Selection") -> "dict[str, Rule]":
+    from daemon.mining import lookup
+    from daemon.rulebook import files
+
+    found = {
+        name: {f"{name}#{number}": rule for number, rule in enumerate(files.load(Path(name)))}
+        for name in filter(lookup.is_file, names)
+    }
+    if others := [name for name in names if name not in found]:  # files alone need no store
+        from cli import workspace
+        from cli.names import Names
+
+        with workspace.caught_up() as opened:
+            known = Names(opened, selection)
+            for name in others:
+                found[name] = {(id := known.id(name, or_file=True)): known.rule(id)}
+    return {id: rule for name in names for id, rule in found[name].items()}

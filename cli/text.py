@@ -56,6 +56,12 @@ def say(text: str = "", **style: bool | str) -> None:
     click.echo(click.style(plain, **style) if style and not os.environ.get("NO_COLOR") else plain)  # type: ignore[arg-type]
 
 
+def table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> None:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    for line in (header, *rows):
+        say("  ".join(map(str.ljust, line, widths)).rstrip(), dim=line is header)
+
+
 def print_json(value: object) -> None:
     # ASCII only, so that no control character or encoding gets in a script's way.
     click.echo(json.dumps(value, indent=2 if sys.stdout.isatty() else None))

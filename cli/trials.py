@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from cli import workspace
+from cli import rule_text, workspace
 from cli.report_text import LANES
 from cli.text import count, day, iso, one_line, print_json, say
-from daemon.engine.schema import Case, Rule
+from daemon.engine.schema import Rule
 from daemon.ingest.history import History
 from daemon.rulebook import files
 from daemon.rulebook.backtest import Hit
@@ -26,26 +26,17 @@ class Tested(NamedTuple):
 
 
 def print_as_json(results: list[Tested], history: History) -> None:
-    ids = {row.key: row.id for row in history.sessions}
     rules = [
         {
             "title": result.rule.title,
             "statement": result.rule.statement,
             "passed": result.passed,
-            "examples": [
-                {
-                    "case": [step.model_dump(exclude_none=True) for step in trial.case],
-                    "expected": "fires" if trial.should_fire else "silent",
-                    "passed": trial.passed,
-                }
-                for trial in result.trials
-            ],
-            "sessions": len({hit.session for hit in result.hits}),
-            "fires": [{"session": ids[hit.session], "at": iso(hit.at), "detail": hit.detail} for hit in result.hits],
+            "examples": list(map(rule_text.trial_as_json, result.trials)),
+            **hits_as_json(result.hits, history),
         }
         for result in results
     ]
-    print_json({"passed": all(result.passed for result in results), "sessions": len(ids), "rules": rules})
+    print_json({"passed": all(result.passed for result in results), "sessions": len(history.sessions), "rules": rules})
 
 
 def show(results: list[Tested], history: History) -> None:
@@ -55,7 +46,7 @@ def show(results: list[Tested], history: History) -> None:
             say(f"  It needs rules {result.rule.min_hook_version}, so only part of it applies, as advice.", fg="yellow")
         _show_trials(result.trials)
         if history.sessions:
-            _show_hits(result.hits, history)
+            say("  History:  " + "\n    ".join(hit_lines(result.hits, history, _HITS_SHOWN)))
         say()
     if not history.sessions:
         say(workspace.why_empty(history))
@@ -70,20 +61,22 @@ def show(results: list[Tested], history: History) -> None:
 def _show_trials(trials: list[Trial]) -> None:
     passed = sum(trial.passed for trial in trials)
     say(f"  Examples: {passed} of {len(trials)} pass." if trials else "  Examples: none.")
-    for trial in (trial for trial in trials if not trial.passed):
-        say(f"    should {'fire' if trial.should_fire else 'stay silent'}: {_describe(trial.case)}", fg="red")
+    rule_text.show_failures(trials)
 
 
-def _describe(case: Case) -> str:
-    steps = (step.run or (f"edit {step.edit}" if step.edit else f'"{step.say}"') for step in case)
-    return " → ".join(one_line(step, 100) for step in steps)
-
-
-def _show_hits(hits: list[Hit], history: History) -> None:
+def hit_lines(hits: list[Hit], history: History, most: int) -> list[str]:
     share = f"{len({hit.session for hit in hits}):,} of {count(len(history.sessions), 'session')}"
-    say(f"  History:  {count(len(hits), 'fire')} in {share} {workspace.scope(history)}.")
     ids = {row.key: row.id for row in history.sessions}
-    for hit in hits[:_HITS_SHOWN]:
-        say(f"    {day(hit.at):>11}  {ids[hit.session][:13]}  {one_line(hit.detail, 88)}")
-    if len(hits) > _HITS_SHOWN:
-        say(f"    The {len(hits) - _HITS_SHOWN:,} older ones are in --json.", dim=True)
+    return [
+        f"{count(len(hits), 'fire')} in {share} {workspace.scope(history)}.",
+        *(f"{day(hit.at):>11}  {ids[hit.session][:13]}  {one_line(hit.detail, 80)}" for hit in hits[:most]),
+        *([f"The {len(hits) - most:,} older ones are in --json."] if len(hits) > most else []),
+    ]
+
+
+def hits_as_json(hits: list[Hit], history: History) -> dict[str, object]:
+    ids = {row.key: row.id for row in history.sessions}
+    return {
+        "sessions": len({hit.session for hit in hits}),
+        "fires": [{"session": ids[hit.session], "at": iso(hit.at), "detail": hit.detail} for hit in hits],
+    }

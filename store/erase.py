@@ -3,6 +3,7 @@
 from store import log, membership, sources
 from store.database import Store, as_json
 from store.events import Erased, Grew, event_row
+from store.rule_events import Cited
 
 _UNSCRUBBED = "unscrubbed"
 
@@ -28,8 +29,18 @@ def erase(store: Store, tombstones: dict[int, Erased]) -> None:
             if table.name not in ("events", "sources") and "session" in table.columns_dict:
                 query = f"DELETE FROM {table.name} WHERE session IN (SELECT value FROM json_each(?))"
                 store.execute(query, as_json(tombstones))
+        _uncite(store, tombstones)
         membership.settle(store, kin, log.head(store))
         store.set_note(_UNSCRUBBED, True)
+
+
+def _uncite(store: Store, tombstones: dict[int, Erased]) -> None:
+    """Remove what the rulebook took from these sessions. The quotes of filed rules outlive expiry."""
+    forgotten = {session for session, tombstone in tombstones.items() if tombstone.reason == "forgotten"}
+    for seq, _, cited in log.of_types(store, Cited):
+        gone = forgotten if cited.kind == "quote" else tombstones.keys()
+        if cited.sources is None or any(source.session in gone for source in cited.sources):
+            store.execute("DELETE FROM events WHERE seq = ?", seq)
 
 
 def _held(store: Store, session: int) -> tuple[set[int], set[int]]:

@@ -11,6 +11,7 @@ from store.errors import RulesError
 
 MIGRATIONS = ("create_log",)
 SUMMARY = "summary"
+RULE_COUNTS = "rule counts"
 
 
 def damaged(path: Path, why: object) -> RulesError:

@@ -4,8 +4,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-COUNTS = "rule counts"
-
 Mode = Literal["advise", "pause", "block"]
 
 
@@ -67,5 +65,6 @@ class Cited(Struct, array_like=True, frozen=True, tag="rule cited"):
     kind: Literal["quote", "fires", "silent", "body"]
     text: str
     """A person's words, or as JSON an example or a dismissed candidate's body."""
-    sources: tuple[Source, ...]
+    sources: tuple[Source, ...] | None
+    """None if it could be from any session."""
     at: int = 0

@@ -5,6 +5,7 @@ from collections import Counter
 from daemon.findings import report
 from daemon.hosts import HOSTS
 from daemon.ingest import history
+from daemon.rulebook import standing
 from store import sources
 from store.database import Store
 from store.format import SUMMARY
@@ -29,7 +30,7 @@ def save(store: Store, unreadable_hosts: dict[str, str]) -> None:
         "last_session_at": everything.latest,
         "backlog": len(everything.sessions),
         "expired": store.value(expired),
-        "proposals": len(report.build(store, everything).offered),
+        "proposals": _new_proposals(store, everything),
         "damaged": sum(bookmark.damaged for bookmark in damaged) + len(unreadable),
         "damaged_lines": sum(bookmark.damaged for bookmark in damaged),
         "damaged_files": [{"path": bookmark.path, "lines": bookmark.damaged} for bookmark in damaged[:_FILES_NAMED]],
@@ -41,3 +42,16 @@ def save(store: Store, unreadable_hosts: dict[str, str]) -> None:
     }
     with store.transaction():
         store.set_note(SUMMARY, summary)
+
+
+def recount(store: Store) -> None:
+    """After a change to the rulebook, which may have answered a proposal."""
+    with store.lock():
+        proposals = _new_proposals(store, history.select(store, history.Selection(days=None)))
+        with store.transaction():
+            store.set_note(SUMMARY, store.note(SUMMARY) | {"proposals": proposals})
+
+
+def _new_proposals(store: Store, everything: history.History) -> int:
+    answered = standing.load(store)
+    return sum(not answered.of(each.check.id, each.rule) for each in report.build(store, everything).offered)

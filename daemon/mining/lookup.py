@@ -1,29 +1,38 @@
 """Finding the rules that a command's arguments name."""
 
+from collections.abc import Collection
 from pathlib import Path
 
-from daemon.engine.schema import Rule
 from daemon.mining import catalogue
-from daemon.rulebook import files
+from daemon.mining.check import Check
+from store.database import Store
 from store.errors import UsageError
 
+_IDS_NAMED = 8
 
-def rules(names: tuple[str, ...]) -> dict[str, Rule]:
-    """Each name is a file of rules, the start of an id, or a built-in check's name."""
-    found: dict[str, Rule] = {}
-    for name in names:
-        if Path(name).exists() and not Path(name).is_dir():
-            found |= {f"{name}#{number}": rule for number, rule in enumerate(files.load(Path(name)))}
-            continue
-        wanted = name.lower()
-        ids = [
-            id for id, path in catalogue.files().items() if wanted and (id.startswith(wanted) or path.stem == wanted)
-        ]
-        if not ids:
-            raise UsageError(
-                f"{name!r} is neither a file nor a rule's id.", "Give a rule file, or an id from `rules report`."
-            )
-        if len(ids) > 1:
-            raise UsageError(f"{len(ids)} ids start with {name!r}.", f"Give more of it: {', '.join(ids)}.")
-        found[ids[0]] = catalogue.check(ids[0]).rule
-    return found
+
+def is_file(name: str) -> bool:
+    return Path(name).exists() and not Path(name).is_dir()
+
+
+def checks(store: Store) -> dict[str, Check]:
+    """Every built-in and mined check, in its preferred shape."""
+    return {check.id: check for check in reversed(catalogue.checks())}
+
+
+def matching(name: str, ids: Collection[str]) -> list[str]:
+    """A name is the start of an id, or a built-in check's name."""
+    wanted = name.strip().lower()
+    built_in = {id for id, path in catalogue.files().items() if path.stem == wanted}
+    return [id for id in ids if id in built_in or (wanted and id.startswith(wanted))]
+
+
+def one(name: str, ids: Collection[str], *, or_file: bool = False) -> str:
+    found = matching(name, ids)
+    if not found:
+        problem = f"{name!r} is neither a file nor a rule's id." if or_file else f"No rule has the id {name!r}."
+        remedy = "Give an id from `rules list` or `rules report`, with the same --instructions if the report had any."
+        raise UsageError(problem, remedy)
+    if len(found) > 1:
+        raise UsageError(f"{len(found)} ids start with {name!r}.", f"Give more of it: {', '.join(found[:_IDS_NAMED])}.")
+    return found[0]

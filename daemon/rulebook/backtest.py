@@ -23,6 +23,7 @@ class Hit(NamedTuple):
     session: int
     at: int
     detail: str
+    step: int
 
 
 class _Job(NamedTuple):
@@ -60,5 +61,6 @@ def _run(job: _Job) -> list[Hit]:
     for packed, repo in zip(msgspec.msgpack.decode(job.packed, type=list[Packed]), job.repos, strict=True):
         session = packed.unpack()
         for index, fires, _ in replay(rules, session, repo):
-            hits += [Hit(fire.rule, session.key, session.entries[max(index, 0)].at, fire.detail) for fire in fires]
+            entry = session.entries[max(index, 0)]
+            hits += [Hit(fire.rule, session.key, entry.at, fire.detail, entry.key) for fire in fires]
     return hits

@@ -17,7 +17,8 @@ from daemon.rulebook import marks
 from store import log
 from store.database import Store, as_json
 from store.events import event_row
-from store.rule_events import CHANGES, COUNTS, Activated, Change, Cited, Dismissed, Filed, Mode, Retired, Superseded
+from store.format import RULE_COUNTS
+from store.rule_events import CHANGES, Activated, Change, Cited, Dismissed, Filed, Mode, Retired, Superseded
 
 PERSONAL = "personal"
 
@@ -81,7 +82,9 @@ def entries(store: Store) -> dict[str, Entry]:
     found: dict[str, Entry] = {}
     for change in changes:
         if isinstance(change, Filed):
+            earlier = found[change.id].history if change.id in found else []
             found[change.id] = _filed(change)
+            found[change.id].history[:0] = earlier
         elif isinstance(change, Dismissed):
             found[change.id] = _dismissed(change, bodies.get(change.id))
         else:
@@ -131,7 +134,7 @@ def changing(store: Store) -> Iterator[None]:
     """A transaction that also leaves the counts that `rules status` shows."""
     with store.transaction():
         yield
-        store.set_note(COUNTS, Counter(entry.state for entry in entries(store).values()))
+        store.set_note(RULE_COUNTS, Counter(entry.state for entry in entries(store).values()))
 
 
 def file(store: Store, entry: Entry) -> None:

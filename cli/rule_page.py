@@ -1,0 +1,140 @@
+"""Everything about one rule, for people and for scripts."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cli import book_table, rule_text, trials, workspace
+from cli.names import Names
+from cli.report_text import LANES
+from cli.text import day, iso, one_line, print_json, say
+from cli.workspace import Workspace
+from daemon.engine.schema import Rule
+from daemon.ingest.history import History, Selection, select
+from daemon.rulebook import citations
+from daemon.rulebook.backtest import Hit, backtest
+from daemon.rulebook.book import Entry
+from daemon.rulebook.drafts import Quote
+
+_LABEL_WIDTH = 12
+_FIRES_SHOWN = 5
+_NOT_THE_CHECK = {"title", "statement", "examples", "delivery", "scope_repos", "did", "what", "quote_rx", "claude_md"}
+_ORIGINS = {
+    "declared": "An instruction file declares it",
+    "asserted": "You stated it",
+    "observed": "Seen in your sessions",
+    "starter": "A starter rule",
+    "written": "Written in a rule file",
+    "built-in": "A built-in check",
+}
+
+
+class Page(NamedTuple):
+    entry: Entry
+    filed: bool
+    rule: Rule
+    """With all its examples."""
+    quotes: list[Quote]
+    hits: list[Hit]
+    history: History
+    successor: Entry | None
+    """A proposed rule that will replace it."""
+
+
+def gather(opened: Workspace, names: Names, id: str, selection: Selection) -> Page:
+    store, rule = opened.store, names.rule(id)
+    history = select(store, selection)
+    if entry := names.entries.get(id):
+        cited = [each for each in citations.of(store, id) if each.kind == "quote"]
+        quotes = [Quote(each.text, each.at, source) for each in cited for source in each.sources or ()]
+        successors = (other for other in names.entries.values() if id in other.supersedes and other.state == "proposed")
+        hits = book_table.replayed(opened, [entry], history)[id]
+        return Page(entry, True, rule, quotes, hits, history, next(successors, None))
+    draft = names.draft(id)
+    unseen = rule.source == "catalogue" and not names.proposal(id)
+    entry = Entry(id, rule, "built-in" if unseen else draft.origin, suggested_mode=draft.suggested_mode)
+    hits = backtest(store, {id: rule}, opened.sync.settings.wrappers, history.sessions)
+    return Page(entry, False, rule, list(draft.quotes), hits, history, None)
+
+
+def print_as_json(page: Page) -> None:
+    print_json(
+        {
+            **rule_text.as_json(page.entry),
+            **({} if page.filed else {"state": "candidate", "book": None}),
+            "rule": page.rule.body(),
+            "quotes": [{"text": q.text, "at": iso(q.at), "session": q.source.id} for q in page.quotes],
+            **trials.hits_as_json(page.hits, page.history),
+            "history": [{"at": iso(at), "what": what, "detail": detail} for at, what, detail in page.entry.history],
+        }
+    )
+
+
+def show(page: Page) -> None:
+    entry, rule = page.entry, page.rule
+    say(f"{entry.id}  {one_line(rule.title)}", bold=True)
+    _field("State", [_state(page)])
+    _field("Says", rule.statement.splitlines())
+    _field("When", [f"{LANES[rule.lane].capitalize()}, {rule_text.reach(rule)}.", *_check(rule)])
+    _field("Origin", _origin(entry, rule))
+    _field("You said", (f'"{one_line(q.text, 300)}" ({day(q.at)}, session {q.source.id[:13]})' for q in page.quotes))
+    if rule.examples:
+        _field("Fires on", map(rule_text.case, rule.examples.fires))
+        _field("Silent on", map(rule_text.case, rule.examples.silent))
+    if rule.lane != "note":
+        _field("Replay", _replay(page))
+    _field("History", (f"{day(at)}: {_happened(what, detail)}" for at, what, detail in entry.history))
+    say(f"Next: {_next_step(page)}.", bold=True)
+
+
+def _field(label: str, lines: Iterable[str]) -> None:
+    for number, line in enumerate(lines):
+        say(("" if number else label).ljust(_LABEL_WIDTH) + line)
+
+
+def _state(page: Page) -> str:
+    entry = page.entry
+    if not page.filed:
+        return "A candidate: it is not in your rulebook."
+    if entry.state == "active":
+        return f"Active in your {entry.book} rulebook. Mode {entry.mode}: {rule_text.effect(entry.rule, entry.mode)}."
+    return f"{entry.state.capitalize()}, in your {entry.book} rulebook. It is off."
+
+
+def _check(rule: Rule) -> list[str]:
+    body = {key: value for key, value in rule.body().items() if key not in {*_NOT_THE_CHECK, "source", "source_ref"}}
+    parts = {**body.pop("matcher", {}), **body.pop("ordering", {}), **body}
+    shown = {key: ", ".join(value) if isinstance(value, list) else value for key, value in parts.items()}
+    return [f"  {key}: {one_line(str(value), 2000)}" for key, value in shown.items() if key != "event"]
+
+
+def _origin(entry: Entry, rule: Rule) -> list[str]:
+    lines = [
+        _ORIGINS.get(entry.origin, entry.origin) + (f" ({one_line(rule.source_ref)})." if rule.source_ref else ".")
+    ]
+    return lines + ([f'"{one_line(rule.claude_md.text, 400)}"'] if rule.claude_md else [])
+
+
+def _replay(page: Page) -> list[str]:
+    if not page.history.sessions:
+        return [workspace.why_empty(page.history)]
+    return trials.hit_lines(page.hits, page.history, _FIRES_SHOWN)
+
+
+def _happened(what: str, detail: str) -> str:
+    if what == "activated":
+        return f"turned on, in {detail} mode"
+    if what == "superseded":
+        return f"superseded by {detail}"
+    return f"{what}: {one_line(detail, 400)}" if detail else what
+
+
+def _next_step(page: Page) -> str:
+    entry = page.entry
+    if not page.filed:
+        return f"`rules propose {entry.id}` files it, and `rules retire {entry.id}` dismisses it"
+    if page.successor:
+        return f"a newer version is waiting: `rules show {page.successor.id}`"
+    if entry.state == "active":
+        return f"`rules activate {entry.id} --mode M` changes its mode, and `rules retire {entry.id}` turns it off"
+    mode = "" if entry.suggested_mode == "advise" else f" --mode {entry.suggested_mode}"
+    return "`rules list` shows your rulebook" if entry.erased else f"`rules activate {entry.id}{mode}` turns it on"

@@ -1,0 +1,28 @@
+"""`rules show`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from cli import options
+
+if TYPE_CHECKING:
+    from daemon.ingest.history import Selection
+
+
+@click.command(epilog="Example: rules show 7f3a")
+@click.argument("name", metavar="ID")
+@options.selection
+@options.as_json
+def show(name: str, selection: "Selection", as_json: bool) -> None:
+    """Show a rule with its origin, examples, fires and history.
+
+    ID is that of a filed rule, a candidate or a built-in check. The start of it is enough.
+    """
+    from cli import rule_page, workspace
+    from cli.names import Names
+
+    with workspace.caught_up() as opened:
+        names = Names(opened, selection)
+        page = rule_page.gather(opened, names, names.id(name), selection)
+    (rule_page.print_as_json if as_json else rule_page.show)(page)

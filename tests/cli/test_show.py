@@ -1,0 +1,25 @@
+from tests.cli.rulebooks import candidate, command, propose
+from tests.support import run, say
+
+
+def test_it_takes_a_candidate_a_filed_rule_or_a_built_in_check(home):
+    home.claude("s", run("git push --force"), say("no, never force push here"))
+    id = candidate(home, "git-force-push")
+    assert home.json("show", id[:4])["state"] == "candidate"
+    home.run("propose", id, "--yes")
+    shown = home.json("show", id[:4])
+    assert (shown["state"], shown["origin"], shown["sessions"]) == ("proposed", "observed", 1)
+    assert [(quote["text"], quote["session"]) for quote in shown["quotes"]] == [("no, never force push here", "s")]
+    assert "1 fire in 1 of 1 session" in home.run("show", id).output
+    assert "A built-in check" in home.run("show", "git-reset-hard").output
+
+
+def test_an_unknown_or_ambiguous_id_is_a_usage_error(home):
+    assert "No rule has the id" in home.run("show", "zz", exit_code=2).output
+    assert "Give more of it" in home.run("show", "a", exit_code=2).output
+
+
+def test_a_rules_text_cannot_drive_the_terminal(home):
+    id = propose(home, command("No \x1b]0;owned\x07npm", "npm", statement="\x1b[2Jgone"))["id"]
+    for arguments in (["show", id], ["list"], ["activate", id, "--yes"], ["retire", id, "--yes"]):
+        assert "\x1b" not in home.spawn(*arguments).communicate()[0]
