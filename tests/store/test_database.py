@@ -30,7 +30,7 @@ def test_a_migration_lands_whole_or_not_at_all(home, monkeypatch):
         raise RuntimeError("midway")
 
     with monkeypatch.context() as patch:
-        patch.setattr(database, "migrations", later)
+        patch.setattr("store.migrations.migrations", later)
         patch.setattr(format, "MIGRATIONS", (*format.MIGRATIONS, "fails_midway"))
         with pytest.raises(RuntimeError, match="midway"):
             home.run("sync")
