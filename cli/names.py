@@ -10,7 +10,7 @@ from daemon.ingest import history
 from daemon.ingest.history import Selection
 from daemon.mining import lookup
 from daemon.mining.check import Check
-from daemon.rulebook import book, citations, drafts, files, marks
+from daemon.rulebook import book, citations, drafts, files, marks, standing
 from daemon.rulebook.drafts import Draft, Quote
 
 _MAX_QUOTES = 3
@@ -34,6 +34,10 @@ class Names:
         return lookup.checks(self._opened.store) | given
 
     @cached_property
+    def standing(self) -> standing.Standing:
+        return standing.load(self._opened.store)
+
+    @cached_property
     def _rows(self) -> dict[int, history.SessionRow]:
         return {row.key: row for row in history.everything(self._opened.store)}
 
@@ -53,7 +57,7 @@ class Names:
     def rule(self, id: str) -> Rule:
         """With all its examples."""
         if id in self.entries:
-            return citations.whole_rule(self._opened.store, self.entries[id])
+            return citations.with_examples(self.entries[id], citations.everything(self._opened.store))
         check = self.checks[id]
         if check.rule.source == "catalogue" or not (proposal := self.proposal(id)):
             return check.rule

@@ -75,7 +75,6 @@ def propose(
 def _drafts(names: "Names", name: str) -> "list[Draft]":
     from daemon.mining import lookup
     from daemon.rulebook.drafts import Draft
-    from daemon.rulebook.standing import Standing
 
     if lookup.is_file(name):
         return names.drafts_in(Path(name))
@@ -84,7 +83,7 @@ def _drafts(names: "Names", name: str) -> "list[Draft]":
     if draft and id not in names.entries:
         return [draft]
     # The id is both a filed rule's and its candidate's. Only a candidate that has changed since is filed again.
-    answer = Standing(names.entries.values()).of(id, draft.rule) if draft else names.entries[id]
+    answer = names.standing.of(id, draft.rule) if draft else names.entries[id]
     return [Draft(answer.rule)] if answer else [draft] if draft else []
 
 

@@ -1,23 +1,31 @@
 """Everything about one rule, for people and for scripts."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from cli import book_table, rule_text, trials, workspace
 from cli.names import Names
 from cli.report_text import LANES
-from cli.text import day, iso, one_line, print_json, say
+from cli.text import HOST_TITLES, count, day, iso, one_line, print_json, say
 from cli.workspace import Workspace
 from daemon.engine.schema import Rule
 from daemon.ingest.history import History, Selection, select
-from daemon.rulebook import citations
+from daemon.rulebook import citations, live
 from daemon.rulebook.backtest import Hit, backtest
 from daemon.rulebook.book import Entry
 from daemon.rulebook.drafts import Quote
+from daemon.rulebook.live import LiveFire
 
 _LABEL_WIDTH = 12
 _FIRES_SHOWN = 5
 _NOT_THE_CHECK = {"title", "statement", "examples", "delivery", "scope_repos", "did", "what", "quote_rx", "claude_md"}
+_OUTCOMES = {
+    "heeded": "not repeated",
+    "ignored": "done again anyway",
+    "overridden": "overridden",
+    "unknown": "not known yet",
+}
 _ORIGINS = {
     "declared": "An instruction file declares it",
     "asserted": "You stated it",
@@ -38,6 +46,7 @@ class Page(NamedTuple):
     history: History
     successor: Entry | None
     """A proposed rule that will replace it."""
+    live: list[LiveFire]
 
 
 def gather(opened: Workspace, names: Names, id: str, selection: Selection) -> Page:
@@ -48,12 +57,12 @@ def gather(opened: Workspace, names: Names, id: str, selection: Selection) -> Pa
         quotes = [Quote(each.text, each.at, source) for each in cited for source in each.sources or ()]
         successors = (other for other in names.entries.values() if id in other.supersedes and other.state == "proposed")
         hits = book_table.replayed(opened, [entry], history)[id]
-        return Page(entry, True, rule, quotes, hits, history, next(successors, None))
+        return Page(entry, True, rule, quotes, hits, history, next(successors, None), live.fires(store, id))
     draft = names.draft(id)
     unseen = rule.source == "catalogue" and not names.proposal(id)
     entry = Entry(id, rule, "built-in" if unseen else draft.origin, suggested_mode=draft.suggested_mode)
     hits = backtest(store, {id: rule}, opened.sync.settings.wrappers, history.sessions)
-    return Page(entry, False, rule, list(draft.quotes), hits, history, None)
+    return Page(entry, False, rule, list(draft.quotes), hits, history, None, [])
 
 
 def print_as_json(page: Page) -> None:
@@ -64,6 +73,9 @@ def print_as_json(page: Page) -> None:
             "rule": page.rule.body(),
             "quotes": [{"text": q.text, "at": iso(q.at), "session": q.source.id} for q in page.quotes],
             **trials.hits_as_json(page.hits, page.history),
+            "live_fires": [
+                {**fire._asdict(), "at": iso(fire.at), "happened_anyway": fire.happened_anyway} for fire in page.live
+            ],
             "history": [{"at": iso(at), "what": what, "detail": detail} for at, what, detail in page.entry.history],
         }
     )
@@ -82,6 +94,8 @@ def show(page: Page) -> None:
         _field("Silent on", map(rule_text.case, rule.examples.silent))
     if rule.lane != "note":
         _field("Replay", _replay(page))
+    if entry.active_since:
+        _field("Live", _live(page.live))
     _field("History", (f"{day(at)}: {_happened(what, detail)}" for at, what, detail in entry.history))
     say(f"Next: {_next_step(page)}.", bold=True)
 
@@ -118,6 +132,21 @@ def _replay(page: Page) -> list[str]:
     if not page.history.sessions:
         return [workspace.why_empty(page.history)]
     return trials.hit_lines(page.hits, page.history, _FIRES_SHOWN)
+
+
+def _live(fires: list[LiveFire]) -> list[str]:
+    heard = [fire for fire in fires if fire.action not in ("muted", "overridden")]  # those follow one that was heard
+    if not heard:
+        return ["It has not spoken to an agent yet."]
+    sessions = count(len({fire.session_id for fire in heard}), "session")
+    outcomes = ", ".join(f"{n:,} {_OUTCOMES[each]}" for each, n in Counter(f.outcome for f in heard).most_common())
+    lines = [f"{count(len(heard), 'fire')} in {sessions}: {outcomes}."]
+    for fire in heard[:_FIRES_SHOWN]:
+        where = f"{HOST_TITLES.get(fire.host, fire.host)} {fire.session_id[:13]}"
+        lines.append(f"{day(fire.at):>11}  {where}  {fire.action}  {one_line(fire.detail, 60)}".rstrip())
+        if fire.next:
+            lines.append(f"{'':11}  then: {one_line(fire.next, 70)} ({_OUTCOMES[fire.outcome]})")
+    return lines
 
 
 def _happened(what: str, detail: str) -> str:

@@ -10,6 +10,7 @@ from daemon import paths
 from store.format import RULE_COUNTS, SUMMARY, peek_note
 
 _STATES = ("active", "proposed", "retired", "superseded")
+_ACTIONS = ("advised", "paused", "overridden", "blocked")
 _BEFORE_THE_FIRST_SYNC: dict[str, Any] = {
     "synced_at": None,
     "steps": 0,
@@ -45,6 +46,9 @@ def status(as_json: bool) -> None:
     say(f"Store      {short_path(str(path))} ({path.stat().st_size / 1e6:,.1f} MB)")
     say(f"Rulebook   {', '.join(f'{n:,} {state}' for state, n in rules.items() if n) or 'empty'}")
     say(f"New        {summary['proposals']} worth turning on, over all history")
+    if (live := summary.get("live")) and live["fires"]:
+        actions = ", ".join(f"{live[action]:,} {action}" for action in _ACTIONS if live.get(action))
+        say(f"Live       {count(live['fires'], 'fire')} ({actions}); the last {ago(live['last_at'])}")
     for sentence in damage.sentences(summary):
         say(f"Damage     {sentence}", fg="yellow")
     for line in damage.files(summary):

@@ -70,7 +70,7 @@ def hit_lines(hits: list[Hit], history: History, most: int) -> list[str]:
     return [
         f"{count(len(hits), 'fire')} in {share} {workspace.scope(history)}.",
         *(f"{day(hit.at):>11}  {ids[hit.session][:13]}  {one_line(hit.detail, 80)}" for hit in hits[:most]),
-        *([f"The {len(hits) - most:,} older ones are in --json."] if len(hits) > most else []),
+        *([f"--json has {len(hits) - most:,} more."] if len(hits) > most else []),
     ]
 
 

@@ -13,7 +13,6 @@ from daemon.findings.report import Proposal
 from daemon.rulebook import files, switching
 from daemon.rulebook.drafts import Draft
 from daemon.rulebook.filing import Desk, Filing
-from daemon.rulebook.standing import Standing
 from store.database import Store
 from store.errors import RulesError
 
@@ -22,7 +21,7 @@ _ANSWERS = ("yes", "no", "edit", "later", "quit")
 
 def waiting(names: Names) -> tuple[list[Proposal], list[Proposal]]:
     """The rows that have had no answer: those worth turning on, and those declared but not broken."""
-    standing, report = Standing(names.entries.values()), names.report()
+    standing, report = names.standing, names.report()
     unbroken = [p for p in report.proposals if str(p.ruling.decision) == "declared_unbroken"]
     rows = [p for p in report.offered if str(p.ruling.decision) != "declared_unbroken"]
     rows, unbroken = ([p for p in some if not standing.of(p.check.id, p.rule)] for some in (rows, unbroken))

@@ -5,15 +5,17 @@ from collections import Counter
 from daemon.findings import report
 from daemon.hosts import HOSTS
 from daemon.ingest import history
-from daemon.rulebook import standing
+from daemon.rulebook import live, standing
 from store import sources
 from store.database import Store
+from store.fire_events import FIRE_COUNTS
 from store.format import SUMMARY
 
 _FILES_NAMED = 20
 
 
 def save(store: Store, unreadable_hosts: dict[str, str]) -> None:
+    live.catch_up(store)
     everything = history.select(store, history.Selection(days=None))
     per_host = Counter(session.host for session in everything.sessions)
     bookmarks = sorted(sources.listing(store).values(), key=lambda bookmark: (-bookmark.damaged, bookmark.path))
@@ -31,6 +33,7 @@ def save(store: Store, unreadable_hosts: dict[str, str]) -> None:
         "backlog": len(everything.sessions),
         "expired": store.value(expired),
         "proposals": _new_proposals(store, everything),
+        "live": store.note(FIRE_COUNTS),
         "damaged": sum(bookmark.damaged for bookmark in damaged) + len(unreadable),
         "damaged_lines": sum(bookmark.damaged for bookmark in damaged),
         "damaged_files": [{"path": bookmark.path, "lines": bookmark.damaged} for bookmark in damaged[:_FILES_NAMED]],

@@ -36,11 +36,11 @@ def of(store: Store, id: str) -> list[Cited]:
     return [cited for cited in everything(store) if cited.id == id]
 
 
-def whole_rule(store: Store, entry: Entry) -> Rule:
-    """With the examples that came from sessions."""
+def with_examples(entry: Entry, citations: Iterable[Cited]) -> Rule:
+    """Its rule, with the examples that came from sessions."""
     examples = (entry.rule.examples or Examples()).model_dump()
-    for cited in of(store, entry.id):
-        if cited.kind in examples:
+    for cited in citations:
+        if cited.id == entry.id and cited.kind in examples:
             examples[cited.kind].append(msgspec.json.decode(cited.text))
     return entry.rule.model_copy(update={"examples": Examples(**examples) if any(examples.values()) else None})
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from daemon.engine.ruleset import RuleSet
-from daemon.engine.schema import Case, CaseStep, Rule
+from daemon.engine.schema import Case, CaseStep
 from daemon.rulebook import cases, demands, marks
 from daemon.rulebook.backtest import Hit
 from daemon.rulebook.book import Entry
@@ -81,18 +81,11 @@ def _by_fires(new: Profile, old: Profile, entry: Entry) -> Conflict | None:
         return None
     why = f"fired on {shared:,} of the same past steps (of its {len(new.steps):,}, and that rule's {len(old.steps):,})"
     alike = shared >= max(_FIRES_BEYOND_CHANCE, _SAME_FIRES * len(new.steps | old.steps))
-    # Two rules can meet at one call for different reasons, as any two checks before a push do.
-    comparable = new.rule.lane == old.rule.lane and _same_requirement(new.rule, old.rule)
-    if alike and comparable and new.fires_on(old.rule.examples.fires if old.rule.examples else ()):
+    examples = old.rule.examples.fires if old.rule.examples else ()
+    if alike and marks.comparable(new.rule, old.rule) and new.fires_on(examples):
         return Conflict("same_fires", entry, why)
     smaller = min(len(new.steps), len(old.steps))
     return Conflict("overlap", entry, why) if shared >= _OVERLAPPING_FIRES * smaller else None
-
-
-def _same_requirement(new: Rule, old: Rule) -> bool:
-    required = {"required_command_rx", "required_path_rx"}
-    ours, theirs = (rule.ordering and rule.ordering.model_dump(include=required) for rule in (new, old))
-    return ours == theirs
 
 
 def _by_anchors(new: Profile, old: Profile, entry: Entry) -> Conflict | None:

@@ -35,6 +35,13 @@ def check(rule: Rule) -> str:
     return _digest(rule.model_dump(include=_CHECK | _LIMITS, exclude=excluded, exclude_defaults=True))
 
 
+def comparable(rule: Rule, other: Rule) -> bool:
+    """Whether firing together shows them to be alike. Any two checks that are due before a push fire together."""
+    required = {"required_command_rx", "required_path_rx"}
+    ours, theirs = (each.ordering and each.ordering.model_dump(include=required) for each in (rule, other))
+    return rule.lane == other.lane and ours == theirs
+
+
 def declared_in(rule: Rule) -> str:
     """The instruction file's path in the repository, from `path@commit#heading`."""
     place = (rule.source_ref or "").partition("#")[0]

@@ -1,28 +1,50 @@
 """Whether the person has already answered a candidate, so that it is not offered again."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
+from functools import cached_property
 
-from daemon.engine.schema import Rule
-from daemon.rulebook import book, marks
+from daemon.engine.ruleset import RuleSet
+from daemon.engine.schema import Case, CaseStep, Rule
+from daemon.rulebook import book, cases, citations, marks
 from daemon.rulebook.book import Entry
 from store.database import Store
+from store.rule_events import Cited
 
 
 class Standing:
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: dict[str, Entry], cited: list[Cited]) -> None:
+        self._entries, self._cited = entries, cited
         self._by_mark: dict[str, list[Entry]] = defaultdict(list)
-        for entry in entries:
+        for entry in entries.values():
             for mark in (entry.candidate, *(entry.marks or marks.of(entry.rule))):
                 self._by_mark[mark].append(entry)
 
     def of(self, id: str, rule: Rule) -> Entry | None:
         """The entry that is this candidate or its twin. Its state says whether it is filed or was turned down."""
-        if not self._by_mark:
+        if not self._entries:
             return None
         kin = [entry for mark in (id, *marks.of(rule)) for entry in self._by_mark.get(mark, ())]
-        answers = [entry for entry in kin if _answers(entry, id, rule)]
+        answers = [entry for entry in kin or self._alike(rule) if _answers(entry, id, rule)]
         return min(answers, key=lambda entry: (entry.state != "active", not entry.in_play), default=None)
+
+    @cached_property
+    def _rules(self) -> RuleSet:
+        return RuleSet({id: entry.rule for id, entry in self._entries.items()})
+
+    def _alike(self, rule: Rule) -> Iterator[Entry]:
+        """Twins that are written differently: each fires on all that the other is known to fire on."""
+        fired = [set(cases.fired(self._rules, case)) for case in _fires_on(rule)]
+        for id in sorted(set.intersection(*fired)) if fired else ():
+            entry, ours = self._entries[id], RuleSet({"": rule})
+            theirs = _fires_on(citations.with_examples(entry, self._cited))
+            if theirs and marks.comparable(rule, entry.rule) and all(cases.fired(ours, case) for case in theirs):
+                yield entry
+
+
+def _fires_on(rule: Rule) -> list[Case]:
+    commands = rule.matcher.command if rule.matcher and rule.matcher.written() == {"event", "command"} else ()
+    return [*(rule.examples.fires if rule.examples else ()), *([CaseStep(run=command)] for command in commands)]
 
 
 def _answers(entry: Entry, id: str, rule: Rule) -> bool:
@@ -41,4 +63,4 @@ def _sentence(rule: Rule) -> list[str]:
 
 
 def load(store: Store) -> Standing:
-    return Standing(book.entries(store).values())
+    return Standing(book.entries(store), citations.everything(store))

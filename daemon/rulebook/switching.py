@@ -91,6 +91,6 @@ def retire(store: Store, ids: Iterable[str], candidates: Iterable[Draft], reason
         for draft in candidates:
             id = draft.candidate if draft.candidate not in entries else marks.content(draft.rule)[:8]
             if id not in entries:
-                rule = drafts.storable(draft.parted(id)[0])
+                rule, examples = draft._replace(rule=drafts.storable(draft.rule), quotes=()).parted(id)
                 book.dismiss(store, id, rule, draft.origin, reason)
-                citations.save(store, [Cited(id, "body", book.as_text(rule), draft.drawn_from)])
+                citations.save(store, [Cited(id, "body", book.as_text(rule), draft.drawn_from), *examples])

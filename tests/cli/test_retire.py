@@ -51,3 +51,11 @@ def test_dismissing_a_new_version_leaves_the_old_one_on(home):
     new = propose(home, command("No npm", "npm", "npx"))["id"]
     home.run("retire", new, "--yes")
     assert states(home) == {old: "active", new: "retired"}
+
+
+def test_a_twin_is_known_by_what_it_fires_on_and_a_wider_rule_is_no_twin(home):
+    home.claude("s", run("git reset --hard"), run("git push --force"), run("git push origin main"))
+    twin = {"title": "Mine", "statement": "No.", "matcher": {"event": "bash", "command_rx": "git reset .*--hard"}}
+    for body in (twin, command("Never push", "git push")):
+        home.run("retire", propose(home, body)["id"], "--yes")
+    assert [filing["title"] for filing in home.json("propose", "--dry-run")["rules"]] == ["Do not force-push"]

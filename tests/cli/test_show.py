@@ -1,4 +1,5 @@
-from tests.cli.rulebooks import candidate, command, propose
+from tests.cli.rulebooks import candidate, command, propose, turned_on
+from tests.daemon.hook.support import ask, before, refusal
 from tests.support import run, say
 
 
@@ -23,3 +24,17 @@ def test_a_rules_text_cannot_drive_the_terminal(home):
     id = propose(home, command("No \x1b]0;owned\x07npm", "npm", statement="\x1b[2Jgone"))["id"]
     for arguments in (["show", id], ["list"], ["activate", id, "--yes"], ["retire", id, "--yes"]):
         assert "\x1b" not in home.spawn(*arguments).communicate()[0]
+
+
+def test_live_fires_are_shown_with_what_the_agent_did_next(home):
+    id = turned_on(home, command("No npm", "npm", statement="Use pnpm."), "--mode", "block")
+    assert "has not spoken" in home.run("show", id).output
+    assert "Use pnpm." in refusal(ask(home, before("npm install")))
+    home.claude("s1", run("npm install", "refused", 1), run("pnpm install"))
+    assert "then: pnpm install (not repeated)" in home.run("show", id).output
+    assert [(fire["action"], fire["happened_anyway"]) for fire in home.json("show", id)["live_fires"]] == [
+        ("blocked", False)
+    ]
+    assert "1 fire (1 blocked)" in home.run("status").output
+    home.run("retire", id, "--yes")
+    assert ask(home, before("npm install")) == {}
