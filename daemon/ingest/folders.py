@@ -44,7 +44,7 @@ def project_top(cwd: str, worktree: str) -> str:
 
 def remote_key(url: str) -> str:
     """`host/owner/name`, however the URL is spelled, without any credentials."""
-    path = re.sub(r"^\w[\w+]*://", "", url.strip()).rpartition("@")[2]
+    path = re.sub(r"^\w[\w+]*://", "", url.strip()).rpartition("@")[2].partition("?")[0]
     return re.sub(r":(?:\d+/)?", "/", path, count=1).replace("//", "/").rstrip("/").removesuffix(".git")
 
 

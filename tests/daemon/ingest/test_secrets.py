@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from daemon.ingest.clean import clean_text
+from daemon.ingest.folders import remote_key
 from daemon.ingest.secrets import redact
 from tests.support import call, edit, header, message, run, say, turn
 
@@ -35,7 +36,43 @@ SECRETS = [
     ("login --password Zq8Zq8 now", "login --password <secret:credential> now"),
     ("https://x/?access_token=Zq8&a=b", "https://x/?access_token=<secret:credential>&a=b"),
 ]
+# Each holds a secret wherever it says Zq8.
+SPELLINGS = [
+    f"STRIPE_KEY={TAIL}",
+    f"APP_KEY=base64:{TAIL}=",
+    "DB_PASSWORD=Zq8&Zq8(Zq8",
+    "DB_PASSWORD='$Zq8Zq8'",
+    'DB_PASSWORD="Zq8\\"Zq8"',
+    "DB_PASSWORD_PROD=Zq8",
+    'password   = "Zq8"',
+    "DB_PASSWORD ?= Zq8",
+    "ENV DB_PASSWORD Zq8",
+    "Server=x;Uid=ann;Pwd=Zq8;",
+    "<password>Zq8</password>",
+    "machine x login ann password Zq8",
+    "my password is Zq8Zq8 for now",
+    "CREATE USER ann WITH PASSWORD 'Zq8';",
+    "postgres://ann:Zq8/Zq8@db/shop",
+    f"https://{TAIL}@example.com/shop",
+    "aws configure set aws_secret_access_key Zq8",
+    "docker login -u ann -p Zq8",
+    "redis-cli -a Zq8 ping",
+    "gh secret set DEPLOY --body Zq8",
+    "curl -u 'ann:Zq8&Zq8' x",
+    f'{{"auth": "{TAIL}=="}}',
+    f"client-key-data: {TAIL}",
+    'req.Header.Set("Authorization", "Basic Zq8Zq8")',
+    f"https://example.com/a?sig={TAIL}",
+    "define('DB_PASSWORD', 'Zq8');",
+    "- name: DB_PASSWORD\n  value: Zq8",
+    f"     1→{BEGIN}\n     2→{TAIL}\n     3→{TAIL}",
+]
 HARMLESS = [
+    'echo "token:"; git push -f; echo "done"',
+    "CACHE_KEY = 'settings_v2'",
+    "TOKEN_URL=https://example.com/oauth2",
+    "http://localhost:5173/node_modules/@vite/client",
+    "docker login -u ann && mkdir -p out",
     "read the key from `API_KEY`",
     "the password is checked on login; a token expires",
     'API_KEY=$API_KEY TOKEN="${TOKEN}" make',
@@ -57,6 +94,16 @@ HARMLESS = [
 def test_a_secret_is_replaced_by_its_kind(text, expected):
     assert redact(text) == expected
     assert redact(expected) == expected
+
+
+@pytest.mark.parametrize("text", SPELLINGS)
+def test_no_part_of_a_secret_is_left_however_it_is_assigned(text):
+    assert "Zq8" not in redact(text)
+    assert redact(redact(text)) == redact(text)
+
+
+def test_a_remote_is_stored_without_its_query():
+    assert remote_key(f"https://example.com/ann/shop.git?token={TAIL}") == "example.com/ann/shop"
 
 
 @pytest.mark.parametrize("text", HARMLESS)
