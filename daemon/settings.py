@@ -1,12 +1,27 @@
 """The one optional settings file."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from daemon import userfiles
-from daemon.engine.fields import Texts
+from daemon.engine.fields import OneOrMany, Text, Texts
+
+
+def _name_or_folder(text: str) -> str:
+    """An entry that can match nothing would quietly store what it was meant to keep out."""
+    if text.startswith(("/", "~", "*/")):
+        return text
+    if "," in text:
+        raise ValueError(f'{text!r} holds several names. List them, as in ["a", "b"]')
+    if text.startswith(("./", "../", "$")):
+        raise ValueError(f"{text!r} is not a full path. Start a folder with / or ~")
+    return text.removesuffix("/")
+
+
+Repository = Annotated[Text, AfterValidator(_name_or_folder)]
 
 
 class Settings(BaseModel):
@@ -14,9 +29,11 @@ class Settings(BaseModel):
 
     keep_days: Annotated[int, Field(ge=0, le=100_000, strict=True)] = 365
     wrappers: Texts = ()
-    exclude: Texts = ()
-    aliases: dict[str, str] = {}
+    exclude: Annotated[tuple[Repository, ...], OneOrMany] = ()
+    aliases: dict[Repository, Text] = {}
 
 
 def load(path: Path) -> Settings:
-    return userfiles.validate(Settings, userfiles.read(path), str(path)) if path.exists() else Settings()
+    if not os.path.lexists(path):  # a broken link is an error, or its exclusions would lapse unseen
+        return Settings()
+    return userfiles.validate(Settings, userfiles.read(path), str(path))

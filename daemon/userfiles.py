@@ -19,6 +19,8 @@ Model = TypeVar("Model", bound=BaseModel)
 
 def read(path: Path) -> Any:
     """TOML if the name ends in .toml, else JSON."""
+    if path.suffix.lower() in (".yaml", ".yml"):
+        raise RulesError(f"{path} is YAML.", "Write it as JSON, or as TOML in a file that ends in .toml.")
     language = "TOML" if path.suffix.lower() == ".toml" else "JSON"
     try:
         with path.open("rb") as file:

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
@@ -27,6 +28,15 @@ class Clue(NamedTuple):
     name: str
     certain: bool
     """Git or a remote vouches for it, so sharing a name does not make it the same as another such."""
+
+    def names(self) -> list[str]:
+        """Everything that the settings may call it."""
+        whole = self.remote or self.root
+        return [self.name, posixpath.basename(self.root), self.remote, "/".join(whole.split("/")[-2:])]
+
+    def folders_above(self) -> list[str]:
+        """With nothing to vouch for it, any folder above may have been the repository."""
+        return [] if self.certain else re.sub(r"^/(?:Users|home)/[^/]+", "", self.root).split("/")
 
 
 def clue(cwd: str, remote: str, located: Located | None) -> Clue:
@@ -54,7 +64,9 @@ class Naming:
 
     def excludes(self, cwd: str, remote: str, located: Located | None) -> bool:
         found = clue(cwd, remote, located)
-        return self.hides([found.name, posixpath.basename(found.root)], [cwd, found.root])
+        return self.hides(found.names(), [cwd, found.root]) or any(
+            _names(pattern, found.folders_above(), ()) for pattern in self._exclude
+        )
 
 
 def _names(pattern: str, names: Iterable[str], paths: Iterable[str]) -> bool:
@@ -138,7 +150,7 @@ def _name_sessions(store: Store, naming: Naming) -> None:
     stored = {row[0]: row for row in store.execute("SELECT session, repo, root, excluded FROM repos")}
     for session, name in name_all(clues, in_git).items():
         found = clues[session]
-        names, paths = [name, found.name, posixpath.basename(found.root)], [cwds[session], found.root]
+        names, paths = [name, *found.names()], [cwds[session], found.root]
         row = session, naming.alias(names, paths) or name, found.root, naming.hides(names, paths)
         if stored.get(session) != row:
             store.execute("INSERT OR REPLACE INTO repos VALUES (?, ?, ?, ?)", *row)
