@@ -11,8 +11,6 @@ from daemon.hosts.dialect import dialects
 from daemon.service import hooks, install
 from daemon.service.changes import Change
 
-_COLOURS = {"+": "green", "-": "red"}
-
 
 @click.command(epilog="Example: rules setup --dry-run")
 @click.option("--remove", is_flag=True, help="Take out what was installed. Your rules and history stay.")
@@ -31,7 +29,7 @@ def setup(remove: bool, dry_run: bool, yes: bool, as_json: bool, **switches: boo
         for change in changes:
             change.apply()
     if as_json:
-        rows = [{"summary": c.summary, "path": str(c.path), "diff": c.diff, "notice": c.notice} for c in changes]
+        rows = [{"summary": c.summary, "path": str(c.path), "details": c.details, "notice": c.notice} for c in changes]
         print_json({"changes": rows, "applied": not dry_run})
     elif changes and dry_run:
         say("Nothing was changed. Next: run it again without --dry-run.", bold=True)
@@ -43,9 +41,9 @@ def setup(remove: bool, dry_run: bool, yes: bool, as_json: bool, **switches: boo
 
 
 def _show(change: Change) -> None:
-    say(f"{change.summary}: {short_path(str(change.path))}", bold=bool(change.diff))
-    for line in change.diff.splitlines():
-        say(f"  {line}", fg=_COLOURS.get(line[:1], "reset"))
+    say(f"{change.summary}: {short_path(str(change.path))}")
+    for line in change.details:
+        say(f"  + {line}", fg="green")
 
 
 def _conclude(changes: list[Change], keep_days: int) -> None:

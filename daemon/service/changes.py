@@ -12,7 +12,7 @@ class Change(NamedTuple):
     summary: str
     path: Path
     apply: Callable[[], None]
-    diff: str = ""
+    details: tuple[str, ...] = ()
     notice: str = ""
     """What the person must do once it is made."""
 
@@ -26,6 +26,7 @@ def write(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        draft.chmod(0o600)
         if target.exists():
             old = target.stat()
             draft.chmod(old.st_mode)

@@ -46,8 +46,7 @@ def _host(dialect: Dialect) -> Check:
         if dialect not in hooks.hosts_here(environment):
             yield Finding(name, f"not found: there is no {path.parent}")
         elif hooks.host_changes(dialect, environment):
-            present = hostconfig.read(path).settings
-            state = "not installed" if hostconfig.without_ours(present, hooks.is_ours) == present else "out of date"
+            state = "out of date" if hooks.is_in(hostconfig.read(path)) else "not installed"
             yield Finding(name, f"the hooks are {state} in {path}", _SETUP)
         else:
             yield Finding(name, f"the hooks are installed in {path}")

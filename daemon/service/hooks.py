@@ -1,13 +1,12 @@
 """Installing the hook: its client in our data folder, and an entry for each event in each host's settings."""
 
-import difflib
 import json
 import os
 import re
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -15,7 +14,7 @@ from pathlib import Path
 from daemon import paths
 from daemon.hook import client
 from daemon.hosts.dialect import Dialect, Json, dialects
-from daemon.service import changes, hostconfig
+from daemon.service import changes, hostconfig, jsontext
 from daemon.service.changes import Change
 from daemon.service.hostconfig import Config
 from store.errors import RulesError
@@ -59,70 +58,73 @@ def client_changes() -> list[Change]:
 
 
 def host_changes(dialect: Dialect, environment: Mapping[str, str]) -> list[Change]:
-    path = dialect.config_file(environment)
+    path, entries = dialect.config_file(environment), dialect.entries(command(dialect.NAME))
     old = hostconfig.read(path)
-    wanted = hostconfig.with_ours(path, old.settings, dialect.entries(command(dialect.NAME)), is_ours)
-    if wanted == old.settings:
+    if (wanted := hostconfig.with_ours(path, old.settings, entries, is_ours)) == old.settings:
         return []
-    change = _rewrite("Add the hooks", path, old, hostconfig.render(wanted, old.text))
+    rewrite = _rewriter(path, old, jsontext.edited(old.text or "", wanted))
 
     def apply() -> None:
-        change.apply()
-        if hostconfig.without_ours(old.settings, is_ours) == old.settings:
-            changes.write(_original(dialect), json.dumps(_restorable(old)).encode())
+        if not is_in(old):
+            changes.write(_emptiness_file(dialect), json.dumps(_emptiness(old)).encode())
+        rewrite()
 
-    return [change._replace(apply=apply, notice=dialect.APPROVAL)]
+    details = f"at {', '.join(entries['hooks'])}", f"run {command(dialect.NAME)}"
+    return [Change(f"{'Replace our' if is_in(old) else 'Add the'} hooks", path, apply, details, dialect.APPROVAL)]
+
+
+def is_in(config: Config) -> bool:
+    return bool(hostconfig.without_ours(config.settings, is_ours) != config.settings)
 
 
 def remove(environment: Mapping[str, str]) -> list[Change]:
     found = []
     for dialect in hosts_here(environment):
-        path = dialect.config_file(environment)
-        old = hostconfig.read(path)
-        if (left := hostconfig.without_ours(old.settings, is_ours)) != old.settings:
-            found.append(_rewrite("Remove the hooks", path, old, _as_it_was(dialect, path, old, left)))
+        if is_in(old := hostconfig.read(path := dialect.config_file(environment))):
+            text = _without_us(dialect, path, old)
+            summary = "Delete the file, which holds only our hooks" if text is None else "Remove our hooks"
+            found.append(Change(summary, path, _rewriter(path, old, text)))
     if (folder := paths.hook_folder()).exists():
         found.append(Change("Delete the hook's client", folder, partial(shutil.rmtree, folder)))
     return found
 
 
-def _original(dialect: Dialect) -> Path:
+def _emptiness_file(dialect: Dialect) -> Path:
     return paths.hook_folder() / f"{dialect.NAME}.before.json"
 
 
-def _restorable(config: Config) -> Json:
-    """The file's layout, with no value in it, since settings can hold keys and tokens."""
-    return {"layout": None if config.text is None else hostconfig.layout(config.text), "settings": _hollow(config)}
-
-
-def _hollow(config: Config) -> Json:
-    """Its own empty hook tables, which removing ours must not take along."""
+def _emptiness(config: Config) -> Json:
+    """What was missing or empty before we filled it. It is no backup, since settings can hold keys and tokens."""
+    if not config.settings:
+        return {"text": config.text}
     hooks = config.settings.get("hooks")
-    return {"hooks": {event: [] for event, groups in hooks.items() if groups == []}} if isinstance(hooks, dict) else {}
+    return {} if hooks is None else {"events": [event for event, groups in hooks.items() if groups == []]}
 
 
-def _as_it_was(dialect: Dialect, path: Path, now: Config, left: Json) -> str | None:
-    """None if we made the file and nothing else has been added to it."""
-    before: Json = {"layout": [], "settings": {}}
+def _without_us(dialect: Dialect, path: Path, now: Config) -> str | None:
+    left, before = hostconfig.without_ours(now.settings, is_ours), {}
     with suppress(OSError, ValueError):
-        before = json.loads(_original(dialect).read_bytes())
-    if before["layout"] is None and not path.is_symlink() and left.items() <= dialect.entries("").items():
-        return None
-    if empty := before["settings"]:
-        hooks = {**empty["hooks"], **left.get("hooks", {})}
-        hooks = {event: hooks[event] for event in now.settings["hooks"] if event in hooks}
-        left = {key: hooks if key == "hooks" else left[key] for key in now.settings if key in (*left, "hooks")}
-    return hostconfig.laid_out(left, before["layout"] or []) or hostconfig.render(left, now.text)
+        before = json.loads(_emptiness_file(dialect).read_bytes())
+    if "text" in before and left.items() <= dialect.entries("").items():
+        text: str | None = before["text"]
+        return "{}\n" if text is None and path.is_symlink() else text
+    if "events" in before and "hooks" in now.settings:
+        kept = {event: [] for event in before["events"]} | left.get("hooks", {})
+        left["hooks"] = {event: kept[event] for event in now.settings["hooks"] if event in kept}
+    return jsontext.edited(now.text or "", {key: left[key] for key in now.settings if key in left})
 
 
-def _rewrite(summary: str, path: Path, old: Config, text: str | None) -> Change:
+def _rewriter(path: Path, old: Config, text: str | None) -> Callable[[], None]:
+    """No text deletes the file."""
     if old.text is not None and not os.access(path, os.W_OK):
         raise RulesError(f"{path} is read-only.", "Nothing was changed. Make it writable, then run the command again.")
 
-    def apply() -> None:
+    def rewrite() -> None:
         if hostconfig.read(path).text != old.text:
             raise RulesError(f"{path} changed meanwhile, so it was left as it is.", "Run the command again.")
-        path.unlink() if text is None else changes.write(path, text.encode())
+        if text is None:
+            path.unlink()
+        else:
+            changes.write(path, text.encode())
 
-    lines = difflib.unified_diff((old.text or "").splitlines(), (text or "").splitlines(), n=0, lineterm="")
-    return Change(summary, path, apply, "\n".join(line for line in list(lines)[2:] if not line.startswith("@@")))
+    return rewrite

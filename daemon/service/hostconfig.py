@@ -1,9 +1,6 @@
 """Adding our entries to a host's JSON settings, and taking them out again, with nothing else disturbed."""
 
-import copy
-import json
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +10,8 @@ from store.errors import RulesError
 
 IsOurs = Callable[[str], bool]
 
-_TOKEN = re.compile(r"""(?s)"(?:[^"\\]|\\.)*+"|[\w.+-]++|[][{}:,]""")
+_MAX_DEPTH = 100
+_LONGEST_BLANK = 1000
 
 
 class Config(NamedTuple):
@@ -26,7 +24,8 @@ def read(path: Path) -> Config:
     if not path.exists():
         return Config(None, {})
     try:
-        settings = userfiles.read(path) if path.stat().st_size > 80 or path.read_bytes().strip() else {}
+        blank = path.stat().st_size < _LONGEST_BLANK and not path.read_bytes().decode("utf-8-sig").strip()
+        settings = {} if blank else userfiles.read(path)
         text = path.read_bytes().decode()
     except RulesError as error:
         raise _refusal(error.problem) from error
@@ -34,6 +33,8 @@ def read(path: Path) -> Config:
         raise _refusal(f"{path} is not UTF-8 text.") from error
     if not isinstance(settings, dict):
         raise _refusal(f"{path} does not hold a JSON object.")
+    if _depth(settings) > _MAX_DEPTH:
+        raise _refusal(f"{path} is nested over {_MAX_DEPTH} levels deep.")
     return Config(text, settings)
 
 
@@ -53,7 +54,7 @@ def with_ours(path: Path, settings: Json, entries: Json, is_ours: IsOurs, where:
         elif isinstance(wanted, list):
             others = without_ours(present or [], is_ours)
             in_place = present and [entry for entry in present if entry not in others] == wanted
-            merged[key] = present if in_place else [*others, *copy.deepcopy(wanted)]
+            merged[key] = present if in_place else [*others, *wanted]
         else:
             merged.setdefault(key, wanted)
     return merged
@@ -64,32 +65,22 @@ def without_ours(value: Any, is_ours: IsOurs) -> Any:
     if not isinstance(value, dict | list):
         return value
     kept = {}
-    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+    for key, item in _items(value):
         if isinstance(item, dict) and isinstance(command := item.get("command"), str) and is_ours(command):
             continue
         left = without_ours(item, is_ours)
-        if left == item or (left and not (isinstance(value, list) and "hooks" in item and "hooks" not in left)):
+        hollow_group = isinstance(value, list) and isinstance(left, dict) and "hooks" not in left
+        if left == item or (left and not hollow_group):
             kept[key] = left
     return kept if isinstance(value, dict) else list(kept.values())
 
 
-def render(settings: Json, like: str | None) -> str:
-    """With the indentation, line ends and byte order mark of the text that it replaces."""
-    like = like or "\n"
-    indent = re.search(r'\n([ \t]+)"', like)
-    text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False)
-    text = text.encode(errors="backslashreplace").decode() + "\n" * like.endswith("\n")
-    return "\ufeff" * like.startswith("\ufeff") + (text.replace("\n", "\r\n") if "\r\n" in like else text)
+def _depth(value: Any) -> int:
+    level, depth = [value], 0
+    while level := [v for item in level if isinstance(item, dict | list) for _, v in _items(item)]:
+        depth += 1
+    return depth
 
 
-def layout(text: str) -> list[str]:
-    """The white space before each token, and after the last."""
-    return _TOKEN.split(text)
-
-
-def laid_out(settings: Json, gaps: list[str]) -> str | None:
-    """In a layout that was taken from as many tokens. White space between tokens cannot change the meaning."""
-    tokens = _TOKEN.findall(render(settings, None))
-    if len(gaps) != len(tokens) + 1:
-        return None
-    return "".join(gap + token for gap, token in zip(gaps, [*tokens, ""], strict=True))
+def _items(value: Json | list[Any]) -> Iterable[tuple[Any, Any]]:
+    return value.items() if isinstance(value, dict) else enumerate(value)
