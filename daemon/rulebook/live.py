@@ -17,7 +17,7 @@ from store.sessions import Entry
 from store.steps import Edit, Run
 
 _WAIT_FOR_TRANSCRIPT = DAY
-_KEEP_STATE = 60 * DAY
+_KEEP_STATE = 30 * DAY
 
 Outcome = Literal["heeded", "ignored", "overridden", "unknown"]
 

@@ -24,7 +24,7 @@ def as_seen(step: Step) -> Say | Prompt | Run | Edit | None:
         return step
     if type(step) is Say:
         return None if step.via == "rejection" else step  # no hook sees that reason
-    return Say(step.id, f"/{step.name} {step.args}") if type(step) is Skill and step.by_person else None
+    return Say(step.id, f"/{step.name} {step.args}".strip()) if type(step) is Skill and step.by_person else None
 
 
 def replay(rules: RuleSet, session: Session, repo: str | None = None) -> Iterator[Moment]:

@@ -11,7 +11,7 @@ from daemon.hosts.codex.calls import Calls
 from daemon.hosts.codex.parser import INJECTED, CodexParser
 from daemon.hosts.dialect import Heard, Json, Problem
 from daemon.hosts.loose import field
-from store.steps import Prompt, Result, Run
+from store.steps import Result, Run, Say
 
 NAME = codex.NAME
 APPROVAL = "Codex skips a new hook until you approve it: start `codex`, and trust ours in its dialog or with /hooks."
@@ -33,7 +33,7 @@ def hear(payload: Json) -> Heard | None:
         return None
     if heard.moment == "prompt":
         text = field(payload, "prompt").strip()
-        return None if INJECTED.match(text) or "agent_id" in payload else heard._replace(steps=(Prompt("", text),))
+        return None if INJECTED.match(text) or "agent_id" in payload else heard._replace(steps=(Say("", text),))
     if heard.moment not in ("before", "after"):
         return heard
     name, text = field(payload, "tool_name"), field(payload.get("tool_input"), "command")

@@ -18,7 +18,7 @@ def why_not(environment: Mapping[str, str], hooks_file: Path, command: str) -> s
     """Empty if they are approved."""
     listed = _ask_codex(environment, hooks_file.parent)
     if listed is None:
-        return "" if _has_record(hooks_file) else "the hooks are not approved yet"
+        return "" if _has_record(hooks_file, command) else "the hooks are not approved yet"
     ours = [hook for hook in listed if hook.get("command") == command]
     if not ours:
         return "Codex does not load the hooks (is its hooks feature off, or another entry in the file invalid?)"
@@ -29,12 +29,13 @@ def why_not(environment: Mapping[str, str], hooks_file: Path, command: str) -> s
     return "" if all(hook.get("enabled", True) for hook in ours) else "the hooks are switched off"
 
 
-def _has_record(hooks_file: Path) -> bool:
+def _has_record(hooks_file: Path, command: str) -> bool:
     """The most that can be told with no `codex` to ask, since only it can check the record's hash."""
     config = hooks_file.with_name("config.toml")
     records = userfiles.read(config).get("hooks", {}).get("state", {}) if config.exists() else {}
     groups = userfiles.read(hooks_file)["hooks"]["PreToolUse"]
-    return f"{hooks_file}:pre_tool_use:{len(groups) - 1}:0" in records
+    places = (place for place, group in enumerate(groups) if json.dumps(command) in json.dumps(group))
+    return any(f"{hooks_file}:pre_tool_use:{place}:0" in records for place in places)
 
 
 def _ask_codex(environment: Mapping[str, str], folder: Path) -> list[dict[str, Any]] | None:
@@ -49,7 +50,8 @@ def _ask_codex(environment: Mapping[str, str], folder: Path) -> list[dict[str, A
     argv = [program, "app-server", "--disable", "plugins"]
     pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
     with suppress(OSError, ValueError, LookupError), subprocess.Popen(argv, env=environment, **pipes) as server:
-        assert server.stdin and server.stdout  # noqa: PT018
+        assert server.stdin
+        assert server.stdout
         (timer := threading.Timer(_SECONDS_TO_ANSWER, server.terminate)).start()
         try:
             server.stdin.write("".join(json.dumps(request) + "\n" for request in requests))
