@@ -1,0 +1,26 @@
+"""Miners that start from what the person did or said."""
+
+from daemon.mining.miner import Miner
+from daemon.mining.people import (
+    companions,
+    flags,
+    missed_checks,
+    objections,
+    qualifiers,
+    rejections,
+    remedies,
+    retyped,
+    topics,
+)
+
+MINERS: dict[str, Miner] = {
+    "missed-check": missed_checks,
+    "objection": objections,
+    "rejection": rejections,
+    "remedy": remedies,
+    "flag": flags,
+    "topic": topics,
+    "companion": companions,
+    "qualifier": qualifiers,
+    "retyped": retyped,
+}

@@ -1,0 +1,71 @@
+"""The shapes of rule that several miners arrive at."""
+
+import posixpath
+import shlex
+from collections import Counter
+
+from daemon.mining.people.drafts import Body, any_of, as_sentence, literal
+
+PUSH = r"git push\b|gh pr create\b"
+COMMIT = r"git commit\b"
+PROSE = ("md", "mdx", "rst", "txt", "adoc")
+
+
+def extension(path: str) -> str:
+    return posixpath.splitext(path)[1][1:]
+
+
+def of_kinds(extensions: list[str]) -> str:
+    return rf"\.{any_of(extensions)}$"
+
+
+def note(words: str) -> Body:
+    return {"title": as_sentence(words), "statement": as_sentence(words), "delivery": "session_context"}
+
+
+def ask_first(command: str, statement: str = "") -> Body:
+    """A command that runs only when the person names its last word, as in "push it" or "amend that"."""
+    program, *rest = command.split()
+    word = literal(command.split()[-1].lstrip("-"))
+    neighbour = command.rpartition(" ")[0] + " --help" if rest else f"which {program}"
+    return {
+        "title": f"Ask before `{command}`",
+        "statement": statement or f"Do not run `{command}` on your own judgement. Say what it would do, and wait.",
+        "did": f"ran `{command}` without being asked",
+        "quote_rx": rf"\b(?:why|don.?t|do not|didn.?t|did not|never|stop)\b[^.?!]*\b{word}",
+        "matcher": {"event": "bash", "command": command, "command_not_rx": r" --(?:help|dry-run)\b"},
+        "scope_folders": "not_scratch",
+        "unless_asked_rx": rf"\b{word}",
+        "examples": {
+            "fires": [command],
+            "silent": [neighbour, f"echo {command}", [{"say": f"Go ahead with {command}"}, {"run": command}]],
+        },
+    }
+
+
+def protected(path: str, statement: str) -> Body:
+    name = posixpath.basename(path)
+    return {
+        "title": f"Do not edit {name}",
+        "statement": statement,
+        "did": f"edited {path}",
+        "quote_rx": rf"\b(?:why|don.?t|do not|never|not be)\b[^.?!]*{literal(name)}",
+        "matcher": {"event": "edit", "path_rx": f"^{literal(path)}$"},
+        "examples": {
+            "fires": [{"edit": path, "added": "changed"}],
+            "silent": [
+                f"cat {shlex.quote(path)}",
+                {"edit": posixpath.join(posixpath.dirname(path), f"other-{name}"), "added": name},
+            ],
+        },
+    }
+
+
+def usual_kinds(occasions: list[list[str]]) -> list[str]:
+    """The extensions among the paths of at least half of the occasions."""
+    seen = Counter(kind for paths in occasions for kind in sorted(set(map(extension, paths))) if kind)
+    return [kind for kind, count in seen.most_common(4) if 2 * count >= len(occasions)]
+
+
+def listed(extensions: list[str]) -> str:
+    return " or ".join(f".{kind}" for kind in extensions)

@@ -1,0 +1,96 @@
+"""The commands and edits around a turn."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from daemon.engine import programs
+from daemon.engine.shell import Command, Script
+from daemon.engine.specs import arguments
+from daemon.mining.miner import Scene
+from store.steps import Edit, Result, Run, Say
+
+_STEPS_NEAR = 400
+_NAME = re.compile(r"[A-Za-z][\w:.+-]{0,30}", re.ASCII)
+_TWO_LEVELS = ("gh", "glab", "aws", "gcloud", "az")
+_GROUPS = ("run", "compose", "volume", "system", "image", "pip", "mod")
+_LOOKING = re.compile(
+    "cd|ls|cat|echo|printf|head|tail|grep|rg|wc|sort|find|sed|awk|jq|which|pwd|true|test|sleep|nl|export|set|mkdir"
+    "|git (?:status|log|diff|show|branch|rev-parse|fetch)"
+)
+
+
+class Call(NamedTuple):
+    """One simple command."""
+
+    at: int
+    head: str
+    """The program and its subcommands."""
+    operands: list[str]
+    flags: list[str]
+    """As written, without their values."""
+    command: Command
+    script: Script
+    result: Result | None
+
+    @property
+    def argv(self) -> list[str]:
+        return self.command.argvs[-1]
+
+    @property
+    def only_looks(self) -> bool:
+        return bool(_LOOKING.fullmatch(self.head))
+
+    @property
+    def shown(self) -> str:
+        return self.command.text.partition("\n")[0][:160]
+
+
+class Change(NamedTuple):
+    at: int
+    path: str
+    added: str
+
+
+def before(scene: Scene, at: int) -> range:
+    """Nearest first."""
+    return range(at - 1, max(at - 1 - _STEPS_NEAR, -1), -1)
+
+
+def answer(scene: Scene, at: int) -> Iterator[int]:
+    """What the agent did before the person spoke again."""
+    following = range(at + 1, min(at + 1 + _STEPS_NEAR, len(scene.entries)))
+    return takewhile(lambda place: type(scene.entries[place].step) is not Say, following)
+
+
+def calls(scene: Scene, places: Iterable[int], most: int, holding: str = "") -> Iterator[Call]:
+    """The commands of the first `most` calls whose text holds a word. Those in throwaway folders are left out."""
+    steps = ((at, scene.entries[at].step) for at in places)
+    runs = ((at, step) for at, step in steps if type(step) is Run and holding in step.command)
+    for at, run in islice(runs, most):
+        script = scene.script(run.command)
+        for command in script.commands:
+            if command.argvs and not scene.place(run.cwd, command.cwd).scratch and (head := _head(command.argvs[-1])):
+                operands = arguments(command.argvs[-1]).operands[head.count(" ") :]
+                flags = [word.partition("=")[0] for word in command.argvs[-1] if word[:1] == "-" and word.strip("-")]
+                yield Call(at, head, operands, flags, command, script, scene.entries[at].result)
+
+
+def _head(argv: list[str]) -> str:
+    program = programs.basename(argv[0])
+    if not _NAME.fullmatch(program):
+        return ""
+    if program not in programs.GLOBAL_OPTIONS and program not in _TWO_LEVELS:
+        return program
+    names = list(takewhile(_NAME.fullmatch, argv[programs.subcommand_at(argv, 0) :][:2]))
+    nested = bool(names) and names[0] != "api" and (program in _TWO_LEVELS or names[0] in _GROUPS)
+    return " ".join([program, *names[: 1 + nested]])
+
+
+def changes(scene: Scene, places: Iterable[int]) -> Iterator[Change]:
+    """Edits to the project's own files that went through."""
+    for at in places:
+        entry = scene.entries[at]
+        if type(entry.step) is Edit and not entry.result and (where := scene.place(entry.step.path)).inside:
+            yield Change(at, where.path, entry.step.added)
