@@ -1,5 +1,6 @@
 """Rule files: JSON or TOML, one rule or a list."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ from pydantic import ValidationError
 
 from daemon import __version__, userfiles
 from daemon.engine.schema import MAX_STATEMENT, Rule
-from daemon.hosts.loose import field
+from daemon.hosts.loose import field, without_surrogates
 from store.errors import RulesError
 
 MAX_RULES = 5000
@@ -25,9 +26,10 @@ def load(path: Path) -> list[Rule]:
 
 
 def parse(body: Any, where: str) -> Rule:
-    if _is_newer(needed := field(body, "min_hook_version")):
-        return _as_advice(body, needed, where)
-    return userfiles.validate(Rule, body, where)
+    needed = field(body, "min_hook_version")
+    rule = _as_advice(body, needed, where) if _is_newer(needed) else userfiles.validate(Rule, body, where)
+    text = json.dumps(rule.body(), ensure_ascii=False)  # a lone surrogate escape is valid JSON, but cannot be stored
+    return rule if (mended := without_surrogates(text)) == text else Rule.model_validate_json(mended)
 
 
 def _is_newer(version: str) -> bool:

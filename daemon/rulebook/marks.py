@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Collection
 
 from daemon.engine.schema import Rule
@@ -20,6 +21,7 @@ def of(rule: Rule) -> tuple[str, ...]:
 def content(rule: Rule) -> str:
     """Equal for a rule that is filed again, whatever its examples and the commit that it was read at."""
     body = rule.model_dump(exclude={"examples", "mode", "source_ref", "supersedes_rule_id"}, exclude_defaults=True)
+    body |= {"title": _plain(rule.title), "statement": _plain(rule.statement)}
     return _digest([body, declared_in(rule)])
 
 
@@ -50,7 +52,12 @@ def declared_in(rule: Rule) -> str:
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
+    return re.findall(r"\w+", _plain(text).casefold())
+
+
+def _plain(text: str) -> str:
+    """The same, however an editor composed its accents and spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
 def meet(repos: Collection[str], others: Collection[str]) -> bool:

@@ -34,6 +34,17 @@ def test_filing_again_is_a_no_op_in_any_spelling(home):
     assert home.query("SELECT count(*) FROM events") == events
 
 
+def test_accents_and_spaces_as_another_editor_saves_them_make_no_new_rule(home):
+    id = propose(home, command("Caf\u00e9 rule", "npm"))["id"]
+    assert propose(home, command("Cafe\u0301\u00a0rule", "npm"))["id"] == id
+
+
+def test_a_lone_surrogate_in_a_rule_file_is_replaced(home):
+    ordering = {"required_command_rx": "a", "gated_command_rx": "b", "display_name": "\ud800"}
+    id = propose(home, {"title": "T", "statement": "S", "ordering": ordering})["id"]
+    assert home.json("show", id)["rule"]["ordering"]["display_name"] == "\ufffd"
+
+
 def test_processes_that_file_at_once_file_each_rule_once(home):
     home.run("sync")
     paths = [saved(home, NPM, command(f"No tool{n}", f"tool{n}")) for n in range(3)]
