@@ -16,7 +16,7 @@ _SECONDS_TO_ANSWER = 15
 
 def why_not(environment: Mapping[str, str], hooks_file: Path, command: str) -> str:
     """Empty if they are approved."""
-    listed = _ask_codex(environment, hooks_file.parent)
+    listed = listed_hooks(environment, hooks_file.parent)
     if listed is None:
         return "" if _has_record(hooks_file, command) else "the hooks are not approved yet"
     ours = [hook for hook in listed if hook.get("command") == command]
@@ -38,7 +38,7 @@ def _has_record(hooks_file: Path, command: str) -> bool:
     return any(f"{hooks_file}:pre_tool_use:{place}:0" in records for place in places)
 
 
-def _ask_codex(environment: Mapping[str, str], folder: Path) -> list[dict[str, Any]] | None:
+def listed_hooks(environment: Mapping[str, str], folder: Path) -> list[dict[str, Any]] | None:
     if not (program := shutil.which("codex", path=environment.get("PATH"))):
         return None
     requests = [
