@@ -142,6 +142,7 @@ class _Evaluation:
                 if (
                     matcher.event == "bash"
                     and _body_fits(matcher, command, ahead)
+                    and (not matcher.push_to or _pushes_to(matcher.push_to, command, self.branch))
                     and self.command_in_scope(id, run, command)
                 ):
                     in_context = matcher.piped or matcher.feeds_rx or matcher.piped_to_rx
@@ -228,6 +229,15 @@ def _body_fits(matcher: Matcher, command: Command, state: State) -> bool:
         return False
     has_banned = not matcher.body_rx or patterns.found(matcher.body_rx, body)
     return has_banned and not (matcher.body_not_rx and patterns.found(matcher.body_not_rx, body))
+
+
+def _pushes_to(branches: tuple[str, ...], command: Command, current: str) -> bool:
+    """Whether a `git push` updates one of the branches: by name, or else the one that is checked out."""
+    operands, flags, _ = arguments(command.argvs[-1] if command.argvs else [""])
+    refspecs = operands[2:] or ([] if "--tags" in flags else ["HEAD"])
+    targets = [refspec.rpartition(":")[2].lstrip("+").removeprefix("refs/heads/") for refspec in refspecs]
+    named = [current if target == "HEAD" else target for target in targets]
+    return operands[:1] == ["push"] and any(name and fnmatchcase(name, glob) for name in named for glob in branches)
 
 
 def _branch_after(command: Command, branch: str) -> str:

@@ -60,7 +60,7 @@ class Examples(Model):
 
 
 _COMMAND_FIELDS = {"command", "command_rx", "command_not", "command_not_rx"}
-_SHAPE_FIELDS = {"unquoted_rx", "backticks", "piped", "piped_to_rx", "feeds_rx", "body_rx", "body_not_rx"}
+_SHAPE_FIELDS = {"unquoted_rx", "backticks", "piped", "piped_to_rx", "feeds_rx", "body_rx", "body_not_rx", "push_to"}
 # What each event may use, and what it needs at least one of.
 _EVENT_FIELDS = {
     "bash": (_COMMAND_FIELDS | _SHAPE_FIELDS, {"command", "command_rx", "unquoted_rx", "body_rx"}),
@@ -82,6 +82,7 @@ class Matcher(Model):
     feeds_rx: Pattern | None = None
     body_rx: Pattern | None = None
     body_not_rx: Pattern | None = None
+    push_to: Texts = ()
     path_rx: Pattern | None = None
     path_not_rx: Pattern | None = None
     content_rx: Pattern | None = None

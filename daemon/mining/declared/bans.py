@@ -1,0 +1,156 @@
+# ruff: noqa: E501
+"""The grammar of `never VERB OBJECT LIMITS`."""
+
+import re
+
+from daemon.mining.declared import areas, commands, drafts, files, limits, orders, snippets, tools
+from daemon.mining.declared.drafts import CONDITIONAL, NOTHING_NAMED, Draft, Limits, UnfitError
+from daemon.mining.declared.terms import CODE, COMMAND, FLAG, JOIN, PATH, QUOTE, TERM, TERMS, WORD, Lexicon, Term
+
+_VERBS = {
+    "run": "run|execute|invoke|start|launch|do|issue|type|re-?run",
+    "use": "use|pass|add|write|leave|introduce|put|include|contain|throw|raise|rely on|reach for|set|have|ship|declare",
+    "call": "call|access|reference|catch",
+    "import": "import(?: anything)?(?: directly)?(?: from)?|depend on|require",
+    "edit": "edit|hand-edit|hand edit|modify|change|touch|alter|update|overwrite|write (?:to|into)|patch|reformat"
+    "|(?:make )?(?:any |manual |direct |hand )*(?:changes|edits|modifications) (?:to|in|of)|create",
+    "commit": "commit|check in|stage|git add|push",
+    "read": "read|open|print|cat|display|view",
+    "delete": "delete|remove",
+    "install": "install",
+}
+_VERB = rf"(?:write (?:in)?to|{'|'.join(_VERBS.values())})"
+_VERB_LIST = re.compile(rf"({_VERB}(?:{JOIN}(?:{_VERB}|rename|move))*) ")
+_BEFORE = (
+    r"(?:(?:the|an?|any|your|our|new|raw|direct|bare|plain|naked|global|native|built-?in|generated|auto-generated|vendored"
+    r"|deprecated|legacy|old|stray|leftover|debug|local|system|typescript|python's|inline|explicit|full|default|standard) )*"
+    r"(?:(?:anything|everything|files?|code|contents) (?:in|under|inside|within|of|matching|from) (?:the )?)?"
+)
+_AFTER = (
+    r"(?: (?:commands?|flags?|options?|files?|folders?|director(?:y|ies)|dirs?|calls?|statements?|types?|keywords?"
+    r"|functions?|methods?|macros?|packages?|modules?|librar(?:y|ies)|comments?|directives?|blocks?|class(?:es)?|tags?"
+    r"|elements?|scripts?|annotations?|operators?|imports?|casts?|assertions?|clauses?|attributes?|loops?|crates?"
+    r"|declarations?|hooks?|props?|targets?|tasks?|queries|binary|syntax)\b)?"
+)
+_ITEM = rf"{_BEFORE}{TERM}{_AFTER}(?: like {TERMS})?"
+_OBJECT = re.compile(rf"({_ITEM}(?:{JOIN}(?:no |never )?{_ITEM})*)(?: inline)?")
+_PLAIN = r"(?!(?:in|on|for|to|with|without|when|if|unless|from|that|of|existing|applied|merged|other)\b)[a-z/-]+"
+_INSTANCES = re.compile(rf"(?:{_PLAIN},? ){{1,4}}(?:like|such as|e\.g\.?,?) ({TERMS})")
+_GENERATED = re.compile(
+    rf"(?:the |any )?(?:auto-)?(?:generated|vendored|compiled|built) (?:\w+ ){{1,2}}(?:in|under|at) ({TERMS})"
+)
+_NAMED_FILES = re.compile(r"(?:the |any )?(?:lock ?files?|changelog|readme)\b")
+_HOOKS = r"(?:the |any )?(?:git |pre-commit |pre-push |commit )*hooks?"
+_SPOKEN = {
+    r"(?:use |do )?(?:a )?force[- ]?push(?:es)?": "git push --force",
+    r"amend(?: (?:a |any )?commits?)?": "git commit --amend",
+    rf"(?:skip|bypass|disable|circumvent) {_HOOKS}(?: (?:with|using|via|like) {TERMS})?": "--no-verify",
+    r"(?:do a )?hard[- ]resets?": "git reset --hard",
+    r"(?:(?:make|create) )?(?:any |direct |git |a )*commits?(?: (?:any |your )?(?:changes|code|anything|work))?": "git commit",
+    r"(?:direct )?push(?:es)?(?: (?:any |your )?(?:changes|code|anything|commits))?(?: to (?:the )?(?:remote|origin|github)(?: repo\w*)?(?!/))?": "git push",
+    r"merge (?:a |any |the |your own |your )?(?:prs?|pull requests?)": "gh pr merge",
+    r"(?:open|create) (?:a |any )?(?:prs?|pull requests?)": "gh pr create",
+    r"rebase": "git rebase",
+    r"stash(?: changes)?": "git stash",
+    r"install (?:\w+ )?globally": "npm install -g",
+}
+_SPOKEN_ACTS = [(re.compile(rf"(?:{JOIN})?(?:{words})(?![\w-])"), command) for words, command in _SPOKEN.items()]
+_SCRIPT_NAME = re.compile(r"(?:build|test|dev|db|deploy|lint|start|release|migrate|format)(?::[\w-]+)+")
+_TO_BRANCH = re.compile(rf"^((?: directly| straight)?) (?:to|into|against|in)(?= {limits.BRANCHES})")
+_FLAG_FOR = re.compile(rf" (?:with|to|on|for|in|when (?:running|using|calling)) (§c\d+(?:{JOIN}§c\d+)*)")
+
+
+def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
+    words = clause.removeprefix("never ")
+    verbs = _VERB_LIST.match(words)
+    rest = words[verbs.end() :] if verbs else words
+    acts = [act for act, rx in _VERBS.items() if verbs and any(re.fullmatch(rx, v) for v in re.split(JOIN, verbs[1]))]
+    acts = acts or (["edit"] if verbs else ["use"])
+    if spoken := _spoken(words, lexicon):
+        return _build(["run"], *spoken, given, lexicon)
+    if found := _OBJECT.match(rest) or _GENERATED.match(rest) or _INSTANCES.match(rest):
+        if (
+            not verbs
+            and not _OBJECT.match(rest)
+            and re.match(r"(?:skip|forget|ignore|omit|hesitate|worry|assume|break|miss)", rest)
+        ):
+            raise UnfitError(NOTHING_NAMED)
+        given = given.copy()
+        given.bare = bool(re.search(r"\b(?:bare|plain|naked) ", found[1]))
+        return _build(acts, lexicon.terms(found[1]), rest[found.end() :], given, lexicon)
+    if acts == ["edit"] and (found := _NAMED_FILES.match(rest)):
+        return [files.protect(areas.named(found[0], lexicon), limits.read(rest[found.end() :], given, lexicon))]
+    raise UnfitError(CONDITIONAL if re.search(TERM, words) else NOTHING_NAMED)
+
+
+def _spoken(words: str, lexicon: Lexicon) -> tuple[list[Term], str] | None:
+    """Commands said in words: "commit or push", "force-push"."""
+    terms, at = [], 0
+    while act := next(((found, text) for rx, text in _SPOKEN_ACTS if (found := rx.match(words, at))), None):
+        terms += lexicon.terms(lexicon.mark(act[1]))
+        at = act[0].end()
+    rest = re.sub(rf"^ like {TERMS}", "", words[at:])
+    has_object = _OBJECT.match(rest[1:]) or _INSTANCES.match(rest[1:]) or _GENERATED.match(rest[1:])
+    return (terms, rest) if terms and not has_object else None
+
+
+def _build(acts: list[str], terms: list[Term], tail: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
+    if terms[0].text.startswith(("git push", "git commit")):
+        tail = _TO_BRANCH.sub(r"\1 on", tail)
+    if terms[0].kind == FLAG and (owner := _FLAG_FOR.match(tail)):
+        given, tail = given.copy(), tail[owner.end() :]
+        given.having, terms = terms, lexicon.terms(owner[1])
+    bounds = limits.read(tail, given, lexicon)
+    if bounds.after:
+        return orders.gated_by(terms, bounds)
+    by_role: dict[str, list[Term]] = {}
+    for act in acts:
+        for term in terms:
+            by_role.setdefault(_role(act, term, bounds), []).append(term)
+    if not by_role.keys() - {""}:
+        raise UnfitError(NOTHING_NAMED)
+    return [_draft(role, list(dict.fromkeys(named)), bounds.copy()) for role, named in by_role.items() if role]
+
+
+def _role(act: str, term: Term, bounds: Limits) -> str:
+    """What kind of rule a verb makes of a term: to run `x.sh` is a command, and to edit it a path."""
+    if term.kind == QUOTE:
+        return ""
+    if act in ("edit", "commit", "read", "delete"):
+        is_folder = term.kind == WORD and term.text in ("dist", "build", "vendor", "target", "generated", "out", "gen")
+        if term.kind == PATH or is_folder:
+            return act
+        return "code" if act in ("commit", "read") and term.kind == CODE else ""
+    if act in ("import", "install"):
+        return "" if act == "install" else "import"
+    in_files = any(not area.example.endswith("/") or "`" not in area.name for area in bounds.inside)
+    if term.kind in (COMMAND, FLAG):
+        return "code" if in_files and act != "run" else "command"
+    if term.kind == WORD and _SCRIPT_NAME.fullmatch(term.text):
+        return "script"
+    if act == "run" or re.fullmatch(r"[\w./-]+\.sh|[A-Z_]+=\w+", term.text):
+        return "command" if re.fullmatch(r"[\w./][^()]*", term.text) else "code"
+    if term.kind == PATH:
+        return "code" if re.fullmatch(r"[a-z]\w*(?:/[\w-]+)+|github\.com/.*|\w+\.env", term.text) else ""
+    return "code"
+
+
+def _draft(role: str, terms: list[Term], bounds: Limits) -> Draft:
+    if role == "command":
+        return commands.ban(_pushed_to(terms, bounds), bounds)
+    if role == "script":
+        runs = [Term(COMMAND, f"{runner} run {term.text}") for term in terms for runner in tools.PACKAGE_MANAGERS]
+        shown = drafts.code(terms)
+        return commands.ban(runs, bounds)._replace(title=drafts.title(f"Do not run {shown}"), did=f"ran {shown}")
+    if role in ("code", "import"):
+        return snippets.ban(terms, bounds, imported=role == "import")
+    targets = [areas.of_path(term.text) for term in terms]
+    return files.protect(targets, bounds) if role == "edit" else files.keep_from(role, targets, bounds)
+
+
+def _pushed_to(terms: list[Term], bounds: Limits) -> list[Term]:
+    """`git push origin main` is one way of many to push there."""
+    if len(terms) == 1 and (found := re.fullmatch(r"(git push(?: -\S+)*) origin (main|master)", terms[0].text)):
+        bounds.branches.append(found[2])
+        return [Term(COMMAND, found[1])]
+    return terms
