@@ -1,0 +1,159 @@
+"""The line of output that says why a command failed, and a pattern for it."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from daemon.engine import patterns
+from daemon.mining.repairs.failure import Kind
+
+_MAX_LINE = 300
+_MAX_LINES = 12
+_BRIEF_LINES = 2
+_MAX_PIECES = 24
+_MIN_LETTERS = 10
+
+_SHELL = r"^(?:\S*sh|\(eval\)|\w*env)(?:: eval)?(?:: ?(?:line )?\d+)?: "
+_NOT_FOUND = (
+    _SHELL + "(?:(?:command not found|Unknown command): NAME$|NAME: (?:command )?not found$)"
+    r"|^(?:\S+ ?: )?(?:The term )?'NAME' is not recognized as"
+)
+_REFUSED = (
+    r"(?:(?:[Uu]nknown|[Uu]nrecogni[sz]ed|[Ii]nvalid|[Ii]llegal|[Uu]nexpected|[Nn]o such|[Bb]ad) "
+    r"(?:shorthand |command-line |CLI )?(?:flag|option|argument|switch|(?:sub)?command|choice|predicate|JSON field)s?"
+    r"|flag provided but not defined|matches parameter name)[: ]+(?:-- )?['\"`‘]?(-{0,2}\w[\w:-]*)"
+    r"|'([\w-]+)' is not a \w+ command|(-\w+): unknown primary"
+)
+_NAMED: dict[str, Kind] = {
+    _NOT_FOUND.replace("NAME", r"([\w.+-]+)"): "missing",
+    _SHELL + r"no matches found: (\S+)$": "unquoted",
+    r"^(?:[A-Za-z][\w./-]*(?: [\w-]+){0,2} ?: ){0,3}(?:[\w ]{0,40} )?" + f"(?:{_REFUSED})": "option",
+    r"^(?:[Cc]ommand timed out|Command did not complete within)": "slow",
+}
+# Words that zsh takes for globs and that were not meant as any. A path with a star that matches nothing is an answer.
+NOT_GLOBS = {
+    r"--[\w-]+=\S*[*?]": ("globs in options", "--include='*.c'"),
+    r"[^\s*$]*\w\?\w+=": ("URLs with a query", "'items?page=2'"),
+    r"[^\s*$=]*\[[A-Za-z.][\w.,]+\]": ("words with square brackets", "'app/[id]/page.tsx'"),
+}
+DENIED = r"(?i:operation not permitted|read-only file system)"
+# Trouble with the surroundings, which counts even when a test reports it.
+_SURROUNDINGS = (
+    DENIED
+    + r"|(?i:permission denied|connection refused|(?:can.?t|cannot|could not|unable to) (?:connect|resolve|reach)"
+    r"|no module named|(?:cannot|could not) (?:find|load|locate)|missing script|no rule to make|exec format error"
+    r"|out of memory|is not set|must be set|not configured|environment variable |externally.managed|constraints exclude"
+    r"|unsupported |requires \w+ (?:version|[>\d])|version is \S+ but|already activated"
+    r"|not a tty|migrations are pending|no matching manifest)|ECONNREFUSED|EACCES|ERESOLVE|ERR_[A-Z]+_|JAVA_HOME"
+)
+_TROUBLE = (
+    r"(?i:\b(?:error|fatal|cannot|can't|could not|couldn't|unable to|failed to|not found|not allowed|not supported"
+    r"|invalid|unknown|missing|required|requires|must|denied|no such|matched no|no \w+ (?:\w+ )?(?:found|provided))\b)"
+)
+_NOISE = (
+    r"""^(?:[-+{}"'#*|>@$…(]|//|\[.* [0-9a-f]{7,}\]|\d+ ?[|:-]|[0-9a-f]{7,40} |(?i:usage|hint|note|help)\b)|Warn|WARN"""
+    r"|\S[:(]\d+[:,]\d+\)?: |^\S+\.\w+:\d+[:-]|error(?:\[E\d+\]| TS\d+| CS\d+)|could not compile"  # a compiler
+    r"|^(?:===|FAIL|PASS|not ok|ok |[✗✓✕●])|(?i:assert|expect\(|runtime error)"  # a test
+    r"|^(?:Type|Key|Value|Name|Index|Attribute|Syntax|Reference|FileNotFound)Error|JSONDecodeError"  # a bug
+    r"|exited with|exit (?:code|status)|task failed|\*\*\* \[|ELIFECYCLE|^npm \S+ (?:code|A complete log)"  # an echo
+    r"|^(?:[\w()]+:)+ (?:.*: )?[Nn]o such file or directory|pathspec|unknown revision|bad revision"  # a wrong guess
+    r"|CONFLICT|(?i:could not apply)|would be overwritten|failed to push some|unstaged changes"  # git says
+    r"|has no upstream|already exists"
+    r"|index\.lock': File exists|tool_use_error|hook (?:error|failed)|^exec_command failed"
+)
+_LEAD = r"^(?:\[[\w:@/.-]+\] |E )?[ \t]*"  # what task runners and pytest put before a line
+_VARIES = re.compile(r"""(HTTP \d{3})|((?<!\w)['"`‘][^'"`’]*['"`’])|(\S*[/\\]\S*)|(\w*\d[\w.]*)|[^\W\d]+\b|.""")
+_SPEAKER = re.compile(r"(?:\S*/)?([a-z][\w.-]*): ")
+_USAGE = r"^[Uu]sage: +(?:\S*/)?([a-z][\w.-]*)(?: ([a-z][\w-]*))?"
+_LABELS = ("error", "fatal", "panic", "warning")
+
+
+class Complaint(NamedTuple):
+    kind: Kind
+    line: str
+    token: str = ""
+
+    @property
+    def signature(self) -> str:
+        """Empty if too little of the line stays the same to know it by."""
+        if self.kind == "missing":
+            return not_found([self.token])
+        if self.kind == "swapped":
+            return (
+                rf"^(?:[Uu]sage: +{escape(self.token)} |{escape(self.token)}: (?:unrecognized|invalid|illegal) option)"
+            )
+        if self.kind == "unquoted":
+            return next((f"{_SHELL}no matches found: {glob}" for glob in NOT_GLOBS if re.match(glob, self.token)), "")
+        return _pattern(self.line, self.token)
+
+
+def escape(text: str) -> str:
+    return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text)
+
+
+def any_of(alternatives: list[str]) -> str:
+    distinct = list(dict.fromkeys(alternatives))
+    return distinct[0] if len(distinct) == 1 else f"(?:{'|'.join(distinct)})"
+
+
+def not_found(programs: list[str]) -> str:
+    return _NOT_FOUND.replace("NAME", any_of([escape(program) for program in programs]))
+
+
+def named(output: str) -> Iterator[Complaint]:
+    """Lines so plainly a shell's or a program's refusal that they count in any output."""
+    for pattern in _named().matching(output):
+        line = (patterns.line_with(pattern, output) or "")[:_MAX_LINE]
+        if match := re.search(pattern, line):
+            yield Complaint(_NAMED[pattern], line, match[match.lastindex] if match.lastindex else "")
+
+
+def other(output: str, failed: bool) -> Complaint | None:
+    """The first line about the surroundings, else the first that reads like an error, else all a failure said."""
+    brief = failed and output.strip().count("\n") < _BRIEF_LINES
+    for words in (_SURROUNDINGS, _TROUBLE, *[r"\w"] * brief):
+        lines = output.split("\n") if patterns.found(words, output) else []
+        # An indented line is part of a trace or of quoted code.
+        troubled = (
+            line for line in lines if (words is _SURROUNDINGS or line[:1].strip()) and patterns.found(words, line)
+        )
+        for whole in islice(troubled, _MAX_LINES):
+            line = re.sub(_LEAD, "", whole)[:_MAX_LINE].rstrip()
+            if not patterns.found(_NOISE, line) and _pattern(line, ""):
+                return Complaint("other", line)
+    return None
+
+
+def is_about_surroundings(line: str) -> bool:
+    return patterns.found(_SURROUNDINGS, line)
+
+
+def speaker(line: str) -> list[str]:
+    """The program that printed the line, with its subcommand if it is a line of usage."""
+    if usage := re.match(_USAGE, line):
+        return list(filter(None, usage.groups()))
+    return [match[1]] if (match := _SPEAKER.match(line)) and match[1] not in _LABELS else []
+
+
+def signed(line: str, output: str) -> str:
+    """The line that shows who complained: this one, or the usage that came with it."""
+    return line if speaker(line) else (patterns.line_with(_USAGE, output) or "")[:_MAX_LINE]
+
+
+@cache
+def _named() -> patterns.PatternSet:
+    return patterns.PatternSet(_NAMED)
+
+
+@lru_cache(maxsize=512)
+def _pattern(line: str, token: str) -> str:
+    pieces, letters = [], 0
+    for match in list(_VARIES.finditer(line))[:_MAX_PIECES]:
+        if match.lastindex in (None, 1) or (token and match[0].strip("'\"`‘’") == token):
+            pieces.append(escape(match[0]))
+            letters += len(match[0]) * match[0][0].isalpha()
+        else:
+            pieces.append({2: f"{match[0][0]}.*", 3: r"\S+", 4: r"[\w.]+"}[match.lastindex or 0])
+    return _LEAD + "".join(pieces).rstrip() if letters >= _MIN_LETTERS else ""
