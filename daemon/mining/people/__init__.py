@@ -10,6 +10,7 @@ from daemon.mining.people import (
     rejections,
     remedies,
     retyped,
+    standards,
     topics,
 )
 
@@ -20,6 +21,7 @@ MINERS: dict[str, Miner] = {
     "remedy": remedies,
     "flag": flags,
     "topic": topics,
+    "standard": standards,
     "companion": companions,
     "qualifier": qualifiers,
     "retyped": retyped,

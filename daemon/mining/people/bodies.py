@@ -43,11 +43,11 @@ def ask_first(command: str, statement: str = "") -> Body:
     }
 
 
-def protected(path: str, statement: str) -> Body:
+def protected(path: str, words: str) -> Body:
     name = posixpath.basename(path)
     return {
         "title": f"Do not edit {name}",
-        "statement": statement,
+        "statement": f'Leave {path} as it is. You were told: "{words}"',
         "did": f"edited {path}",
         "quote_rx": rf"\b(?:why|don.?t|do not|never|not be)\b[^.?!]*{literal(name)}",
         "matcher": {"event": "edit", "path_rx": f"^{literal(path)}$"},
@@ -69,3 +69,29 @@ def usual_kinds(occasions: list[list[str]]) -> list[str]:
 
 def listed(extensions: list[str]) -> str:
     return " or ".join(f".{kind}" for kind in extensions)
+
+
+def replaced(banned: str, wanted: str) -> Body:
+    return {
+        "title": f"Use {wanted}, not {banned}",
+        "statement": f"Use `{wanted}` here instead of `{banned}`.",
+        "did": f"ran `{banned}`",
+        "quote_rx": rf"\b{literal(banned)}\b.*\b{literal(wanted)}\b|\b{literal(wanted)}\b.*\b{literal(banned)}\b",
+        "matcher": {"event": "bash", "command": banned, "command_not_rx": rf"^{literal(wanted)}\s"},
+        "examples": {"fires": [f"{banned} x"], "silent": [f"{wanted} x", f"echo {banned}"]},
+    }
+
+
+def not_in(code: str, where: str, path_rx: str, path: str, words: str) -> Body:
+    whole = r"\b" * code[0].isalnum() + literal(code) + r"\b" * code[-1].isalnum()
+    return {
+        "title": f"No `{code}` in {where}",
+        "statement": f'Do not put `{code}` in {where}. You were told: "{words}"',
+        "did": f"added `{code}` to {where}",
+        "quote_rx": f"`{literal(code)}`",
+        "matcher": {"event": "edit", "path_rx": path_rx, "content_rx": whole, "code_only": True},
+        "examples": {
+            "fires": [{"edit": path, "added": code}],
+            "silent": [{"edit": path, "added": "changed"}, {"edit": "notes/example.md", "added": code}],
+        },
+    }

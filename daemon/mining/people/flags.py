@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
+from daemon.engine import patterns
 from daemon.ingest.history import SessionRow
 from daemon.mining.check import Check
 from daemon.mining.miner import Clue, Scene
@@ -17,6 +18,7 @@ _LONG_FLAG = re.compile(r" --([a-z][a-z-]{3,30})(?= |$)", re.MULTILINE)
 _ASKS = r"\b(?:use|using|with|pass|add|remember|forgot|need|missing|without|mit|avec|con)\b|--|用|加|付け|使"
 # These say what to do this once, or loosen a safeguard.
 _ONE_OFF = re.compile(r"force.*|amend|hard|no-verify|help|version|continue|abort|delete|admin|yes|json|comments")
+_SENDS = r" (?:-[XfFd]|--(?:method|request|data|input|field|raw-field))\b"  # a write, where a read was seen
 _PLAIN = re.compile(r"[\w./{}:@-]+", re.ASCII)
 _CALLS_BACK = 6
 _CALLS_ON = 2
@@ -88,7 +90,8 @@ def _body(last: Noted, targets: list[str]) -> drafts.Body:
         "matcher": {
             "event": "bash",
             "command_rx": rf"{drafts.literal(last.head)}{operand}(?:\s|$)",
-            "command_not_rx": rf" (?:{last.flag}|--help)\b",
+            "command_not_rx": rf" (?:{last.flag}|--help)\b"
+            + ("" if patterns.found(_SENDS, last.repair) else f"|{_SENDS}"),
         },
         "examples": {"fires": [command], "silent": [f"{command} {last.flag}", f"echo {command}"]},
     }

@@ -126,8 +126,9 @@ def _spelling(call: Call, kind: str) -> str:
 
 def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) -> Iterator[Check]:
     for key, group in drafts.grouped(clues, lambda noted: noted.kind).items():
-        shipped = [clue for clue in group if clue.data.gate in ("push", "commit")]
-        unchecked = [clue for clue in group if clue.data.gate]
+        # That the agent then ran the check shows that the words meant it, and that it can be run here.
+        unchecked = [clue for clue in group if clue.data.gate and clue.data.repair]
+        shipped = [clue for clue in unchecked if clue.data.gate != "stop"]
         commands = [clue.data.repair for clue in group if clue.data.repair]
         kinds = bodies.usual_kinds([clue.data.paths for clue in unchecked])
         if shipped and commands and kinds and drafts.sessions_of(unchecked) > 1:
@@ -150,6 +151,7 @@ def _body(kind: str, commands: list[str], kinds: list[str], pushed: bool) -> dra
     change = {"edit": f"src/example.{kinds[0]}", "added": "changed"}
     gate = {"run": f"git {verb}"}
     files = bodies.listed(kinds)
+    spellings = {other for other in commands if commands.count(other) > 1} | {command}
     return {
         "title": f"Run `{command}` before {doing}",
         "statement": f"After changing {files} files, `{command}` must pass before you {verb}. "
@@ -157,7 +159,7 @@ def _body(kind: str, commands: list[str], kinds: list[str], pushed: bool) -> dra
         "did": f"{did} changes to {files} files without a passing `{command}`",
         "quote_rx": f"{_REPORTS[kind]}|{_KINDS[kind].pasted}",
         "ordering": {
-            "required_command_rx": "|".join(sorted(set(map(_pattern, commands)))),
+            "required_command_rx": "|".join(sorted(set(map(_pattern, spellings)))),
             "gated_command_rx": bodies.PUSH if pushed else bodies.COMMIT,
             "gated_not_rx": r" --(?:delete|dry-run|tags)\b",
             "path_rx": bodies.of_kinds(kinds),

@@ -9,9 +9,13 @@ from daemon.engine import programs
 from daemon.engine.shell import Command, Script
 from daemon.engine.specs import arguments
 from daemon.mining.miner import Scene
-from store.steps import Edit, Result, Run, Say
+from daemon.mining.people import speech
+from store.steps import Edit, Result, Run, Say, Tool
 
 _STEPS_NEAR = 400
+_CALLS_BACK = 8
+# "Don't add that" is about code, and a check that someone finds slow is still no mistake.
+_ORDINARY_WORDS = frozenset(speech.stems("add run create remove update install test check lint build ci fmt format"))
 _NAME = re.compile(r"[A-Za-z][\w:.+-]{0,30}", re.ASCII)
 _TWO_LEVELS = ("gh", "glab", "aws", "gcloud", "az")
 _GROUPS = ("run", "compose", "volume", "system", "image", "pip", "mod")
@@ -94,3 +98,32 @@ def changes(scene: Scene, places: Iterable[int]) -> Iterator[Change]:
         entry = scene.entries[at]
         if type(entry.step) is Edit and not entry.result and (where := scene.place(entry.step.path)).inside:
             yield Change(at, where.path, entry.step.added)
+
+
+def files(scene: Scene, places: Iterable[int]) -> Iterator[str]:
+    """The project's files that were edited or read."""
+    for at in places:
+        step = scene.entries[at].step
+        path = step.path if type(step) is Edit else step.detail if type(step) is Tool and step.name == "Read" else ""
+        if path and (where := scene.place(path)).inside:
+            yield where.path
+
+
+def named_before(scene: Scene, at: int, words: str) -> tuple[str, Call] | None:
+    """The recent command that the words name, down to its flag if they name that: "amend" is `git commit --amend`."""
+    said = set(speech.stems(words)) - _ORDINARY_WORDS
+    runs = ((place, step) for place in before(scene, at) if type(step := scene.entries[place].step) is Run)
+    likely = (place for place, run in islice(runs, _CALLS_BACK) if any(word in run.command for word in said))
+    for call in calls(scene, likely, _CALLS_BACK) if said else ():
+        if not call.only_looks and (command := _named_part(call, said)):
+            return command, call
+    return None
+
+
+def _named_part(call: Call, said: set[str]) -> str:
+    for flag in call.flags:
+        if flag.startswith("--") and (parts := speech.stems(flag)) and said.issuperset(parts):
+            return f"{call.head} {flag}"
+    names = call.head.split()
+    named = speech.stem(names[-1]) in said or (names[2:] == ["create"] and names[1] in said)
+    return call.head if named else ""

@@ -9,7 +9,6 @@ from daemon.ingest.history import SessionRow
 from daemon.mining.check import Check
 from daemon.mining.miner import Clue, Scene
 from daemon.mining.people import bodies, drafts, nearby, speech
-from daemon.mining.people.nearby import Call
 
 _QUESTIONS = (
     r"\b(?:why (?:did|would|have|are) you|who (?:told|asked) you|i (?:did ?n['’]?t|did not|never) (?:say|ask|tell|want)"
@@ -31,7 +30,6 @@ _UNDONE_BY = {
     **{f"{tool} install": [f"{tool} uninstall"] for tool in ("pip", "brew")},
 }
 _UNDOES = [(Spec.parse(undo), command) for command, undos in _UNDONE_BY.items() for undo in undos]
-_ORDINARY_WORDS = frozenset(map(speech.stem, ("add", "run", "create", "remove", "test", "check", "build", "update")))
 _CALLS_BACK = 8
 _CALLS_ON = 3
 
@@ -51,26 +49,13 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
             yield turn.at, noted
 
 
-def named_part(call: Call, words: str) -> str:
-    """The command, down to the flag if that is what the words name. Empty if they name neither."""
-    said = set(speech.stems(words)) - _ORDINARY_WORDS
-    for flag in call.flags:
-        if flag.startswith("--") and (parts := speech.stems(flag.replace("with", ""))) and said.issuperset(parts):
-            return f"{call.head} {flag}"
-    names = call.head.split()
-    if speech.stem(names[-1]) in said and not call.only_looks:
-        return call.head
-    return call.head if len(names) == 3 and names[-1] == "create" and names[1] in said else ""
-
-
 def _questioned(scene: Scene, turn: speech.Turn) -> Noted | None:
-    for sentence in speech.saying(f"{_QUESTIONS}|{speech.FORBIDS}", turn):
-        subject = " ".join(speech.governed(f"{_QUESTIONS}|{speech.FORBIDS}", sentence))
-        if speech.says(_OMITTED, sentence) or not subject:
-            continue
-        for call in nearby.calls(scene, nearby.before(scene, turn.at), _CALLS_BACK):
-            if command := named_part(call, subject):
-                return Noted(command, call.shown, sentence)
+    for sentence in turn.sentences:
+        words = " ".join(speech.governed(_QUESTIONS, sentence))
+        if not words and not speech.says(speech.FOR_NOW, sentence):
+            words = speech.forbidden(sentence)
+        if words and not speech.says(_OMITTED, sentence) and (found := nearby.named_before(scene, turn.at, words)):
+            return Noted(found[0], found[1].shown, sentence)
     return None
 
 

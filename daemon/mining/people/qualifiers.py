@@ -17,7 +17,7 @@ _LABELLED = re.compile(
     r"\b(project|team|board|label|milestone|epic|sprint|channel|assignee|reviewer|queue|namespace|cluster|region"
     r"|profile|bucket|workspace|space|account|environment|template|component|category|folder)"
     r"(?: ?[:=] ?[`\"']?([#@]?\w[\w/-]{1,30})| [`\"']?((?-i:[#@A-Z])[\w/-]{1,30}))"
-    r"|\b(in|to|under|on|against|into|using) (?:the )?[`\"']?((?-i:[#@][a-z]|[A-Z][a-z])[\w/-]{1,30})(?![.\w]\w)",
+    r"|\b(in|to|under|on|against|into|using) (?:the )?[`\"']?((?-i:[#@][a-z]|[A-Z][a-z])[\w/-]{1,30})\b(?!\.\w| ?:)",
     re.IGNORECASE,
 )
 _VAGUE = frozenset(("new", "one", "small", "quick", "short", "separate", "another", "first", "up"))

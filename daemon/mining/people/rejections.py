@@ -60,7 +60,7 @@ def _destructive(calls: list[Call]) -> Iterator[Noted]:
 def _forbidding(verbs: str, reason: speech.Turn) -> Iterator[tuple[str, str]]:
     """Each sentence that lastingly forbids one of the verbs, and the words that it governs."""
     for sentence in speech.saying(speech.FORBIDS, reason):
-        subject = " ".join(speech.governed(speech.FORBIDS, sentence))
+        subject = speech.forbidden(sentence)
         if speech.says(verbs, subject) and not speech.says(speech.FOR_NOW, sentence):
             yield sentence, subject
 
@@ -97,8 +97,7 @@ def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) ->
             body = bodies.ask_first(last.subject, statement)
             yield from drafts.candidate("rejection", key, body, group, needs=1, harm="irreversible")
         else:
-            frozen = f"Leave {last.subject} as it is. {drafts.as_sentence(last.quote)}"
-            body = _kept_out(last.subject) if last.kind == "staged" else bodies.protected(last.subject, frozen)
+            body = _kept_out(last.subject) if last.kind == "staged" else bodies.protected(last.subject, last.quote)
             yield from drafts.candidate("rejection", key, body, group, needs=1, harm="risky", origin="asserted")
 
 

@@ -18,7 +18,7 @@ _TYPED = rf"(?:(?:^|[^\w/-])({_PROGRAMS}(?: run)? [a-z][\w:-]+)|`([a-z][\w.-]*(?
 _ERROR = re.compile(r"(?im)^(?:fatal|error|panic)\b[^\n]{8,200}")
 _VARIES = re.compile(r"""['"`]|\S*[/\\\d]""")
 _ROUTINE = r"\b(?:test|lint|fmt|format|build|check|push|commit|add|checkout|switch|pull|merge|rebase)\b"
-_AS_A_CURE = r"\b(?:run|ran|try|did|do|need|needs|fix\w*|resolve\w*|recover|first)\b|^`|运行|执行|実行"
+_AS_A_CURE = r"\b(?:run|ran|try|did|fix\w*|resolve\w*|recover)\b|^`|运行|执行|実行"
 _CALLS_NEAR = 3
 _MIN_SIGNATURE = 16
 

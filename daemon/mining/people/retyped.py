@@ -21,7 +21,7 @@ _ROUTINE = frozenset(
         " latest back"
     )
 )
-_ONLY_PR = frozenset(speech.stems("open create raise launch"))
+_SYNONYMS = frozenset(speech.stems("open create raise launch"))
 _NOT_AN_INSTRUCTION = (
     r"^\W*(?:i|it|that|this|there|is|are|was|does|did|what|why|how|where|which|who|hey|hi|hello|thanks?|if|when)\b"
     r"|[:/@=<>]\S|\d|: "
@@ -36,6 +36,8 @@ _MIN_SHARE = 0.03
 class Noted(Struct, array_like=True):
     stems: str
     quote: str
+    extra: bool
+    """It is not the request that the turn opens with."""
     turn: int
     """A hash of the turn, so that a saved prompt counts once."""
 
@@ -47,10 +49,15 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
         clauses = [clause.strip() for sentence in turn.sentences for clause in speech.CLAUSE_END.split(sentence)]
         meant = [(clause, stems) for clause in clauses if (stems := [s for s in speech.stems(clause) if len(s) > 1])]
         for number, (clause, stems) in enumerate(meant):
-            extra = number > 0 or speech.says(speech.FORBIDS, clause)
-            fits = extra and 1 < len(stems) <= _MAX_STEMS and not _ROUTINE.issuperset(stems)
+            fits = (
+                (len(meant) > 1 or speech.forbidden(clause))
+                and 1 < len(stems) <= _MAX_STEMS
+                and not _ROUTINE.issuperset(stems)
+            )
             if fits and not speech.says(f"{_NOT_AN_INSTRUCTION}|{_UPDATES}|{speech.FOR_NOW}", clause):
-                yield turn.at, Noted(" ".join(sorted(set(stems) - _ONLY_PR)), clause, crc32(turn.words.encode()))
+                key = " ".join(sorted(set(stems) - _SYNONYMS))
+                extra = number > 0 or bool(speech.forbidden(clause))
+                yield turn.at, Noted(key, clause, extra, crc32(turn.words.encode()))
 
 
 def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) -> Iterator[Check]:
@@ -58,7 +65,8 @@ def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) ->
     usual = {
         key: group
         for key, group in drafts.grouped(clues, lambda noted: noted.stems).items()
-        if len({clue.data.turn for clue in group}) >= drafts.ENOUGH
+        if 2 * sum(clue.data.extra for clue in group) > len(group)
+        and len({clue.data.turn for clue in group}) >= drafts.ENOUGH
         and drafts.sessions_of(group) >= max(drafts.ENOUGH, _MIN_SHARE * in_repo[group[0].session.repo])
     }
     for key, groups in _typed_together(usual).items():

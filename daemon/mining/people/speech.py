@@ -24,6 +24,11 @@ FORBIDS = (
     r"\b(?:don['’]?t|do not|never|stop|no more|quit|(?:should|must)(?:n['’]?t| not| never)|(?:we|let['’]?s) not"
     r"|nie(?:mals)?|nicht|kein\w*|jamais|nunca)\b|不要|别|禁止|ないで|しない"
 )
+_ORDERS_NOT = (
+    r"(?:^|[,;:.!–—-]\s*|\b(?:please|and|but|just|so|also|no|ok|oh|now|on) )(?:don['’]?t|do not|never|stop|quit|no more"
+    r"|(?:you|we) (?:should|must)(?:n['’]?t| not| never)|we (?:don['’]?t|do not|never)|(?:let['’]?s|can we) not)"
+    r"(?: ever)?\b|不要|别|禁止|ないで"
+)
 FOR_NOW = (
     r"\b(?:(?:for|right|just) now|yet|today|this time|(?:for|at) the moment|for (?:this|that)|until|till|first|here"
     r"|in this (?:branch|pr|case|commit|session|task|one)|on this|this once|anything|erstmal|jetzt|pour l['’]instant"
@@ -104,3 +109,8 @@ def governed(cue: str, sentence: str, most: int = 4) -> list[str]:
     if not data[start:end].isascii():  # Japanese puts the verb first
         return next((clause for clause in CLAUSE_END.split(sentence) if says(cue, clause)), "").split()
     return CLAUSE_END.split(data[end:].decode())[0].split()[:most]
+
+
+def forbidden(sentence: str) -> str:
+    """What the sentence tells the agent not to do. "If we don't have one" tells it nothing."""
+    return " ".join(governed(_ORDERS_NOT, sentence))
