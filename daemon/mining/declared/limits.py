@@ -150,9 +150,7 @@ def allow(clause: str, limits: Limits, lexicon: Lexicon) -> None:
     if re.search(rf"(?:if|when|with|after) .*\b{_ASKING}", clause):
         limits.unless_asked = True
     elif not places and (
-        (_ABOUT_THE_RULE.match(clause)
-        and not terms)
-        or (re.search(rf"{TERM}.* (?:if|when) ", clause)
-        and _ABOUT_THE_RULE.match(clause))
+        (_ABOUT_THE_RULE.match(clause) and not terms)
+        or (re.search(rf"{TERM}.* (?:if|when) ", clause) and _ABOUT_THE_RULE.match(clause))
     ):
         raise UnfitError("It has an exception that a check cannot tell apart.")

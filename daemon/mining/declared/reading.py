@@ -111,10 +111,8 @@ class SectionReader:
 
     def _read(self, at: int) -> Reading | None:
         sentence = self._sentences[at]
-        if (
-            sentence.frame.quoted
-            or (sentence.text.endswith("?")
-            and not sentence.text.lower().startswith(("can ", "could ")))
+        if sentence.frame.quoted or (
+            sentence.text.endswith("?") and not sentence.text.lower().startswith(("can ", "could "))
         ):
             return None
         drafts: list[Draft] = []

@@ -10,13 +10,14 @@ from daemon.engine.shell import Command, Script
 from daemon.engine.specs import arguments
 from daemon.mining.miner import Scene
 from daemon.mining.people import speech
-from store.steps import Edit, Result, Run, Say, Tool
+from store.steps import Edit, Result, Run, Say
 
 _STEPS_NEAR = 400
 _CALLS_BACK = 8
 # "Don't add that" is about code, and a check that someone finds slow is still no mistake.
 _ORDINARY_WORDS = frozenset(speech.stems("add run create remove update install test check lint build ci fmt format"))
 _NAME = re.compile(r"[A-Za-z][\w:.+-]{0,30}", re.ASCII)
+_FILE = re.compile(r"[\w./@+-]{1,300}\.\w{1,8}")
 _TWO_LEVELS = ("gh", "glab", "aws", "gcloud", "az")
 _GROUPS = ("run", "compose", "volume", "system", "image", "pip", "mod")
 _LOOKING = re.compile(
@@ -101,12 +102,13 @@ def changes(scene: Scene, places: Iterable[int]) -> Iterator[Change]:
 
 
 def files(scene: Scene, places: Iterable[int]) -> Iterator[str]:
-    """The project's files that were edited or read."""
+    """The project's files that were edited, or named in a command."""
     for at in places:
         step = scene.entries[at].step
-        path = step.path if type(step) is Edit else step.detail if type(step) is Tool and step.name == "Read" else ""
-        if path and (where := scene.place(path)).inside:
-            yield where.path
+        words = [step.path] if type(step) is Edit else step.command.split() if type(step) is Run else []
+        for word in words:
+            if "/" in word and _FILE.fullmatch(word) and (where := scene.place(word)).inside:
+                yield where.path
 
 
 def named_before(scene: Scene, at: int, words: str) -> tuple[str, Call] | None:

@@ -5,12 +5,20 @@ import re
 from itertools import chain, islice
 from typing import NamedTuple
 
+from daemon.engine.schema import Rule
+from daemon.ingest.signals import states_standard
 from daemon.mining.miner import Scene
 from daemon.mining.people import bodies, drafts, nearby, speech
 from daemon.mining.people.drafts import Body
 
 _USE = r"\b(?:us(?:e|ing)|nutze|verwende|benutze|utilise|usa|instead of|rather than)\b|用|使"
 _NOT_THAT = rf"{speech.FORBIDS}|\b(?:not|instead|rather than|statt|au lieu|en vez)\b|而不是|ではなく|じゃなく|使わない"
+_DISUSE = r"\b(?:don['’]?t|do not|stop) us(?:e|ing)\b"
+_USED = re.compile(r"(?:\buse |用 ?)`?([a-z0-9]+)")
+_ORDER = (
+    r"(?:^|[,;:] |\b(?:please|and|you should|you must|we|remember to) )(?:always|only|use|prefer|no \w+s? in)\b"
+    r"|\b(?:from now on|going forward|nie(?:mals)?|immer|jamais|toujours|nunca|siempre)\b|[^\x00-\x{2fff}]"
+)
 _REASON = r"\b(?:because|since|we want|weil|parce que|porque)\b|[,:;–—-] (?:it|that|they|we) \w+|因为|ので"
 _UNWANTED = r"\b(?:i|we) (?:don['’]?t|do not|never) (?:want|use)\b"
 _UNCHANGED = (
@@ -25,8 +33,8 @@ _CHOICES = [
     (r"\b(?:use|with) single quotes", r"\b(?:use|with) double quotes"),
 ]
 _CHOICE_NAMES = [("British spelling", "US spelling"), ("tabs", "spaces"), ("single quotes", "double quotes")]
-ANY_CHOICE = "|".join(chain.from_iterable(_CHOICES))
-CUES = f"{_NOT_THAT}|{_UNWANTED}|{ANY_CHOICE}"
+_ANY_CHOICE = "|".join(chain.from_iterable(_CHOICES))
+CUES = rf"{_NOT_THAT}|{_ANY_CHOICE}|\bonly (?:run|use)\b|\bno \w+ in\b"
 _CALLS_NEAR = 8
 _CHANGES_NEAR = 12
 
@@ -40,29 +48,59 @@ class Said(NamedTuple):
 
     @property
     def is_general(self) -> bool:
-        """A ban with a reason outlives the moment as long as the reason does."""
-        return self.lasting or speech.says(_REASON, self.sentence)
+        """A ban with a reason outlives the moment, unless it opens the session and so belongs to that task."""
+        return self.lasting or bool(self.at and speech.says(_REASON, self.sentence))
 
 
 class Reading(NamedTuple):
     banned: str
-    """One word for what it rules out. A later statement that blesses this word overrules it."""
+    """One word for what it rules out, if there is one. A later statement that blesses this word overrules it."""
     blessed: list[str]
     body: Body | None
     """None if the statement is no rule itself."""
     detail: str = ""
 
 
+def compiled(said: Said) -> list[Reading]:
+    """What the words say by themselves, if they are an order that is not just for now."""
+    if not (speech.forbidden(said.sentence) or speech.says(_ORDER, said.sentence)):
+        return []
+    from daemon.mining.declared import shape  # slow to import, and most sessions have no use for it
+
+    rules = shape(drafts.as_sentence(said.sentence))
+    return [_reading_of(rule, said) for rule in rules if said.is_general or (said.at and _is_a_habit(rule, said))]
+
+
+def _is_a_habit(rule: Rule, said: Said) -> bool:
+    """As in "Don't push" and "don't touch app.py" are about this task. Tools, messages and branches outlast it."""
+    if not rule.matcher:
+        return states_standard(said.sentence)
+    if rule.matcher.body_rx or rule.scope_branches or speech.says(_DISUSE, said.sentence):
+        return True
+    return rule.lane == "command" and speech.says(rf"{_USE}|\bonly\b", said.sentence)
+
+
+def _reading_of(rule: Rule, said: Said) -> Reading:
+    body = rule.body()
+    if not rule.matcher or rule.matcher.body_rx:
+        return Reading("", [], body)
+    if any(" " in command for command in rule.matcher.command) and not rule.unless_asked_rx:
+        body["unless_asked"] = True
+    banned = "".join(speech.stems(rule.title)[-1:])
+    used = [speech.stem(word) for word in _USED.findall(said.sentence.lower())]
+    return Reading(banned, [word for word in used if word not in (banned, "")], body)
+
+
 def other_tool(said: Said) -> Reading | None:
-    """ "Not npm, use pnpm", in any language: the agent ran the first, and then runs the second."""
+    """As in "Not npm, use pnpm", in any language: the agent ran the first, and then runs the second."""
     scene, at, sentence, _ = said
     if not (speech.says(_USE, sentence) and speech.says(_NOT_THAT, sentence)):
         return None
-    new = next((c for c in nearby.calls(scene, nearby.answer(scene, at), 2) if _tool_in(c, sentence)), None)
-    for old in nearby.calls(scene, nearby.before(scene, at), 3) if new else ():
-        banned, wanted = _tool_in(old, sentence), _tool_in(new, sentence) if new else ""
-        if new and banned and banned != wanted:
-            return Reading(banned, [wanted], bodies.replaced(banned, wanted), old.shown)
+    tools = (_tool_in(call, sentence) for call in nearby.calls(scene, nearby.answer(scene, at), 2))
+    if wanted := next(filter(None, tools), ""):
+        for old in nearby.calls(scene, nearby.before(scene, at), 3):
+            if (banned := _tool_in(old, sentence)) not in ("", wanted):
+                return Reading(speech.stem(banned), [speech.stem(wanted)], bodies.replaced(banned, wanted), old.shown)
     return None
 
 
@@ -72,7 +110,7 @@ def _tool_in(call: nearby.Call, sentence: str) -> str:
 
 
 def banned_command(said: Said) -> Reading | None:
-    """ "Don't amend, it breaks the review", after `git commit --amend`."""
+    """As in "Don't amend, it breaks the review", after `git commit --amend`."""
     if said.is_general and (found := nearby.named_before(said.scene, said.at, speech.forbidden(said.sentence))):
         command, call = found
         body = bodies.ask_first(command, drafts.as_sentence(said.sentence))
@@ -81,11 +119,11 @@ def banned_command(said: Said) -> Reading | None:
 
 
 def banned_text(said: Said) -> Reading | None:
-    """ "Don't use `any`", after an edit that added it; or "I don't want `x`", and it is taken out of a named file."""
+    """As in "Don't use `any`", after an edit that added it, or before one to a file that the words name."""
     scene, at, sentence, _ = said
     words = " ".join(speech.governed(_UNWANTED, sentence)) or speech.forbidden(sentence)
     code = _CODE.match(words.removeprefix("use ").removeprefix("using "))
-    if not code or not (said.is_general or speech.says(r"\b(?:n.?t|not|stop) us(?:e|ing)\b|n.?t use\b", sentence)):
+    if not code or not (said.is_general or speech.says(_DISUSE, sentence)):
         return None
     for change in islice(nearby.changes(scene, nearby.before(scene, at)), _CHANGES_NEAR):
         if speech.is_named(code[1], change.added) and (kind := bodies.extension(change.path)) not in (
@@ -102,7 +140,7 @@ def banned_text(said: Said) -> Reading | None:
 
 
 def frozen_file(said: Said) -> Reading | None:
-    """ "The base schema should never be changed", where a file of the session has that name."""
+    """As in "The base schema should never be changed", where a file of the session has that name."""
     scene, at, sentence, lasting = said
     if not (lasting and speech.says(_UNCHANGED, sentence)):
         return None
@@ -128,7 +166,7 @@ def choice(said: Said) -> Reading | None:
 
 
 def _misspelling(sentence: str, wanted: str) -> Body:
-    """ "From colour to color" gives a word to look for. No list of others is made up."""
+    """As in "From colour to color" gives a word to look for. No list of others is made up."""
     for old, new in _FROM_TO.findall(sentence) if "spelling" in wanted else ():
         if old[:4] == new[:4] and old.removesuffix("e") not in new:
             return {

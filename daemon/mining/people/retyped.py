@@ -65,8 +65,7 @@ def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) ->
     usual = {
         key: group
         for key, group in drafts.grouped(clues, lambda noted: noted.stems).items()
-        if 2 * sum(clue.data.extra for clue in group) > len(group)
-        and len({clue.data.turn for clue in group}) >= drafts.ENOUGH
+        if len({clue.data.turn for clue in group}) >= drafts.ENOUGH
         and drafts.sessions_of(group) >= max(drafts.ENOUGH, _MIN_SHARE * in_repo[group[0].session.repo])
     }
     for key, groups in _typed_together(usual).items():
@@ -81,14 +80,20 @@ def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) ->
         yield from drafts.candidate("retyped", key, body, seen)
 
 
+def _is_extra(group: list[Clue[Noted]]) -> bool:
+    return 2 * sum(clue.data.extra for clue in group) > len(group)
+
+
 def _typed_together(usual: dict[str, list[Clue[Noted]]]) -> dict[str, list[list[Clue[Noted]]]]:
-    """A clause that mostly comes in the same turns as an older one joins its note."""
+    """A clause that mostly comes in the same turns as another joins its note, and then it may be the opening one."""
     notes: dict[str, list[list[Clue[Noted]]]] = {}
     note_at: dict[int, str] = {}
-    for key, group in usual.items():
+    for key, group in sorted(usual.items(), key=lambda item: not _is_extra(item[1])):
         beside = [note_at.get(clue.step, "") for clue in group]
         partner = drafts.commonest(beside)
-        home = partner if partner and 2 * beside.count(partner) > len(group) else key
-        notes.setdefault(home, []).append(group)
-        note_at |= dict.fromkeys((clue.step for clue in group), home)
+        if partner and 2 * beside.count(partner) > len(group):
+            notes[partner].append(group)
+        elif _is_extra(group):
+            notes[key] = [group]
+            note_at |= dict.fromkeys((clue.step for clue in group), key)
     return notes

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from msgspec import Struct
 
@@ -31,6 +32,8 @@ _MARKERS = frozenset(
 )
 _READERS = (readings.choice, readings.frozen_file, readings.other_tool, readings.banned_text, readings.banned_command)
 
+Key = tuple[str, str]
+
 
 class Noted(Struct, array_like=True):
     banned: str
@@ -47,14 +50,16 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
                 continue
             lasting = speech.says(_LASTING, sentence)
             passing = speech.says(speech.FOR_NOW, sentence) and not lasting
-            if not passing and (reading := _read(Said(scene, turn.at, sentence, lasting))):
+            for reading in () if passing else _read(Said(scene, turn.at, sentence, lasting)):
                 yield turn.at, Noted(*reading, sentence)
 
 
-def _read(said: Said) -> Reading | None:
+def _read(said: Said) -> list[Reading]:
     if speech.says(_PERMITS, said.sentence) and not speech.says(speech.FORBIDS, said.sentence):
-        return Reading("", speech.stems(said.sentence), None) if speech.says(_FROM_NOW_ON, said.sentence) else None
-    return next(filter(None, (reader(said) for reader in (*_READERS, _note))), None)
+        return [Reading("", speech.stems(said.sentence), None)] if speech.says(_FROM_NOW_ON, said.sentence) else []
+    if found := readings.compiled(said):
+        return found
+    return list(islice(filter(None, (reader(said) for reader in (*_READERS, _note))), 1))
 
 
 def _note(said: Said) -> Reading | None:
@@ -72,20 +77,26 @@ def _note(said: Said) -> Reading | None:
 
 
 def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) -> Iterator[Check]:
-    standing: dict[str, list[Clue[Noted]]] = defaultdict(list)
-    overruled: dict[str, list[Clue[Noted]]] = defaultdict(list)
-    blessed_by: dict[str, str] = {}
+    standing: dict[Key, list[Clue[Noted]]] = defaultdict(list)
+    overruled: dict[Key, list[Clue[Noted]]] = defaultdict(list)
+    blessed_by: dict[Key, Key] = {}
     for clue in reversed(clues):
-        key = f"{clue.session.repo}:{clue.data.banned}"
-        if key in blessed_by and key not in standing:
-            overruled[blessed_by[key]].append(clue)
-        elif clue.data.body or not clue.data.banned or key in standing:
+        repo, noted = clue.session.repo, clue.data
+        key = (repo, noted.body["title"] if noted.body else "")
+        if winner := blessed_by.get((repo, noted.banned)):
+            overruled[winner].append(clue)
+        elif noted.body or not noted.banned:  # a passing choice overrules no standard
             standing[key].append(clue)
-            for word in clue.data.blessed:
-                blessed_by.setdefault(f"{clue.session.repo}:{word}", key)
+            for word in noted.blessed:
+                blessed_by.setdefault((repo, word), key)
     for key, group in standing.items():
         if body := group[0].data.body:
-            earlier = overruled[key][::-1]
             yield from drafts.candidate(
-                "standard", key, body, group[::-1], needs=1, origin="asserted", overruled=earlier
+                "standard",
+                ":".join(key),
+                body,
+                group[::-1],
+                needs=1,
+                origin="asserted",
+                overruled=overruled[key][::-1],
             )
