@@ -2,18 +2,30 @@
 
 import functools
 import os
+import shlex
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cli.text import HOST_TITLES
+
+if TYPE_CHECKING:
+    from daemon.ingest.history import Selection
 
 Command = Callable[..., Any]
 
 DEFAULT_DAYS = 30
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+instructions = click.option(
+    "--instructions",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    multiple=True,
+    help="Also compile this instruction file, for this run only.",
+)
+starter = click.option("--starter", is_flag=True, help="Add built-in rules fitted to this repository.")
 
 
 def selection(command: Command) -> Command:
@@ -46,3 +58,12 @@ def selection(command: Command) -> Command:
         return command(selection=Selection(None if all_days else days or DEFAULT_DAYS, hosts, repo, folder), **others)
 
     return selecting
+
+
+def repeated(chosen: "Selection", files: tuple[Path, ...] = (), with_starter: bool = False) -> str:
+    """The options that make another command, run in the same folder, see the same."""
+    words = ["--all"] if chosen.days is None else ["--days", str(chosen.days)] * (chosen.days != DEFAULT_DAYS)
+    words += [word for host in chosen.hosts for word in ("--host", host)]
+    words += ["--repo", chosen.repo] if chosen.repo else ["--all-repos"] * (chosen.folder is None)
+    words += [word for file in files for word in ("--instructions", str(file))] + ["--starter"] * with_starter
+    return "".join(f" {shlex.quote(word)}" for word in words)

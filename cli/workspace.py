@@ -12,7 +12,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from cli import text
 from daemon import paths, settings
 from daemon.findings import demo
-from daemon.ingest.history import History
+from daemon.findings.report import Report, build
+from daemon.ingest import history
+from daemon.ingest.history import History, Selection
+from daemon.mining import candidates
 from daemon.settings import Settings
 from daemon.sync import Outcome, Sync
 from store.database import Store, open_store
@@ -21,7 +24,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 _SECONDS_BEFORE_A_BAR = 0.3
-_STAGES = {"read": "Reading transcripts", "replay": "Replaying checks"}
+_STAGES = {"read": "Reading transcripts", "mine": "Mining sessions", "replay": "Replaying rules"}
 
 
 class Workspace(NamedTuple):
@@ -83,6 +86,22 @@ def made_up() -> Iterator[Workspace]:
         demo.write_home(Path(folder))
         with _open(Path(folder, "rules.db"), Settings(), {"HOME": folder}, rebuild=False) as workspace:
             yield workspace
+
+
+def report(
+    opened: Workspace, selection: Selection, instructions: tuple[Path, ...] = (), starter: bool = False
+) -> Report:
+    extra = candidates.Mined()
+    if instructions:
+        from daemon.mining.instructions import sources
+
+        extra += candidates.compiled(sources.given(instructions))
+    chosen = history.select(opened.store, selection)
+    if starter:
+        from daemon.mining import starter as starters
+
+        extra.checks += starters.for_selection(opened.store, selection, chosen.repo)
+    return build(opened.store, chosen, extra, opened.sync.settings.wrappers)
 
 
 def scope(history: History) -> str:

@@ -1,8 +1,8 @@
 """Projections that are worked out a session at a time, so that workers can share them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -11,7 +11,9 @@ from store.database import Store
 from store.sessions import Packed, Session
 
 BYTES_PER_BATCH = 500_000
+SESSIONS_FOR_WORKERS = 25
 
+Item = TypeVar("Item")
 Tables = dict[str, list[tuple[object, ...]]]
 
 
@@ -41,16 +43,29 @@ def stale(store: Store, derivations: Sequence[Derivation]) -> list[tuple[int, in
     ).fetchall()
 
 
+def groups(packed: Iterable[Packed]) -> Iterator[list[Packed]]:
+    """Sessions in groups that are worth a trip to a worker."""
+    return by_weight(packed, lambda each: sum(map(len, each.bodies)), BYTES_PER_BATCH)
+
+
+def by_weight(items: Iterable[Item], weigh: Callable[[Item], int], limit: int) -> Iterator[list[Item]]:
+    group: list[Item] = []
+    weight = 0
+    for item in items:
+        group.append(item)
+        if (weight := weight + weigh(item)) >= limit:
+            yield group
+            group, weight = [], 0
+    if group:
+        yield group
+
+
 def batches(store: Store, derivations: Sequence[Derivation], work: list[tuple[int, int]]) -> Iterator[Batch]:
-    packed: list[Packed] = []
-    size = 0
-    for (changed, session), following in zip(work, [*work[1:], None], strict=False):
-        packed.append(sessions.pack(store, session))
-        size += sum(map(len, packed[-1].bodies))
-        if following is None or size >= BYTES_PER_BATCH:
-            done = changed - 1 if following and following[0] == changed else changed
-            yield Batch(derivations, msgspec.msgpack.encode(packed), done)
-            packed, size = [], 0
+    done = 0
+    for packed in groups(sessions.pack(store, session) for _, session in work):
+        done += len(packed)
+        position = work[done][0] - 1 if done < len(work) else work[-1][0]
+        yield Batch(derivations, msgspec.msgpack.encode(packed), position)
 
 
 def run(batch: Batch) -> Derived:

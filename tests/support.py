@@ -81,7 +81,9 @@ class Home:
         return {session["id"]: session["repo"] for session in self.json("sessions", "list", "--all", "--all-repos")}
 
     def proposals(self, *args):
-        return {row["rule"]["source_ref"]: row for row in self.json("report", "--all", *args)["proposals"]}
+        """A built-in check's by its name, and any other by its title."""
+        rows = self.json("report", "--all", *args)["proposals"]
+        return {row["rule"]["source_ref" if row["found_by"] == "catalogue" else "title"]: row for row in rows}
 
     def query(self, sql):
         with closing(sqlite3.connect(self.store)) as connection, connection:
@@ -89,7 +91,7 @@ class Home:
 
     def tables(self):
         """What is derived from the log, less the log positions."""
-        derived = {"activity", "copies", "erased", "fires", "holders", "kept", "repos", "turns"}
+        derived = {"activity", "clues", "copies", "erased", "fires", "holders", "kept", "repos", "turns"}
         found = {name: sorted(self.query(f"SELECT * FROM {name}")) for name in derived}
         return {**found, "sessions": sorted(self.query("SELECT session, host, id, cwd, remote FROM sessions"))}
 

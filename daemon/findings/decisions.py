@@ -2,40 +2,20 @@
 
 from typing import Literal, NamedTuple
 
-from daemon.findings.fires import FireRow
-from daemon.ingest.history import DAY, SessionRow
+from daemon.findings.evidence import Evidence
+from daemon.ingest.history import DAY, SessionRow, independent
 from daemon.mining.check import Check
 
-Decision = Literal["turn_on", "note", "skip"]
+Decision = Literal["turn_on", "note", "declared_unbroken", "skip"]
+ORDER: tuple[Decision, ...] = ("turn_on", "note", "declared_unbroken", "skip")
 
 ENOUGH_SESSIONS = 3
 RECENT_SESSIONS = 20
 _NAGGING_SHARE = 0.5
 _HARMLESS_BELOW = 0.15
+_NEARLY_ALWAYS = 0.8
 _MISSED_RECURRENCES = 5
-_HARM_WEIGHT = {"irreversible": 8, "risky": 4, "misleading": 4, "wasteful": 1}
-
-
-class Evidence(NamedTuple):
-    sessions: list[SessionRow]
-    """All in which the rule applies, oldest first."""
-    fires: list[FireRow]
-    kept: set[int]
-
-    def where(self, keys: set[int]) -> list[SessionRow]:
-        return [session for session in self.sessions if session.key in keys]
-
-    @property
-    def fired(self) -> list[SessionRow]:
-        return self.where({fire.session for fire in self.fires})
-
-    @property
-    def bitten(self) -> list[SessionRow]:
-        return self.where({fire.session for fire in self.fires if fire.bit})
-
-    @property
-    def objected(self) -> list[SessionRow]:
-        return self.where({fire.session for fire in self.fires if fire.quote or fire.rejected})
+_HARM_WEIGHT = {"irreversible": 8, "risky": 4, "misleading": 4, "wasteful": 2}
 
 
 class Ruling(NamedTuple):
@@ -45,14 +25,16 @@ class Ruling(NamedTuple):
 
 _STOPPED = Ruling("skip", "the trouble has stopped")
 _TOO_RARE = Ruling("skip", "it is too rare")
-
-
-def independent(sessions: list[SessionRow]) -> int:
-    """Scripted runs that share a day and a prompt are one occasion."""
-    return len({session.key if session.turns else (session.started // DAY, session.title) for session in sessions})
+_NAGS = Ruling("note", "a hook would speak up in most sessions")
 
 
 def decide(check: Check, evidence: Evidence) -> Ruling:
+    if check.origin == "starter":
+        return Ruling("turn_on", "it guards against a common, costly mistake")
+    if check.origin == "declared":
+        return _declared(check, evidence)
+    if check.weighing.shown_by == "sightings":
+        return _by_sightings(check, evidence)
     if reason := _act_suffices(check, evidence):
         stopped = _has_stopped(evidence.fired, evidence)
         return _STOPPED if stopped else Ruling("turn_on", "it went wrong" if evidence.bitten else reason)
@@ -61,15 +43,43 @@ def decide(check: Check, evidence: Evidence) -> Ruling:
     return _by_damage(check, evidence)
 
 
+def _declared(check: Check, evidence: Evidence) -> Ruling:
+    if independent(evidence.fired) < ENOUGH_SESSIONS:
+        return Ruling("declared_unbroken", "it is rarely broken" if evidence.fired else "it has not been broken")
+    if check.declaration and check.declaration.enforced_by and not evidence.objected:
+        return Ruling("skip", f"{check.declaration.enforced_by} already checks it")
+    if _has_stopped(evidence.fired, evidence):
+        return _STOPPED
+    return _NAGS if _nags(check, evidence) else Ruling("turn_on", "it is written down and broken anyway")
+
+
+def _by_sightings(check: Check, evidence: Evidence) -> Ruling:
+    if independent(evidence.sighted) < check.weighing.needs:
+        return _TOO_RARE
+    if check.origin != "asserted" and (_has_stopped(evidence.bitten, evidence) or _works_now(evidence)):
+        return _STOPPED
+    if check.rule.lane == "note":
+        return Ruling("note", "no check fits")
+    if check.rule.matcher and check.rule.matcher.predicts_rx:
+        failed = sum(bool(fire.failure) for fire in evidence.fires)
+        if not failed or failed < _NEARLY_ALWAYS * (failed + sum(fire.worked for fire in evidence.fires)):
+            return Ruling("skip", "the same command often works")
+    if check.origin != "asserted" and not evidence.fires:
+        return Ruling("skip", "it would have caught nothing")
+    if _nags(check, evidence):
+        return _NAGS
+    return Ruling("turn_on", "you said so" if check.origin == "asserted" else "it went wrong")
+
+
 def _act_suffices(check: Check, evidence: Evidence) -> str:
     """Why it is worth a rule even with no damage seen."""
     weighing = check.weighing
     unbidden = independent(evidence.where({fire.session for fire in evidence.fires if not fire.agreed}))
     if weighing.harm == "irreversible" and unbidden:
         return "it cannot be undone"
-    if unbidden >= ENOUGH_SESSIONS and weighing.shown_by == "act":
+    if unbidden >= weighing.needs and weighing.shown_by == "act":
         return "it fails silently" if weighing.harm == "misleading" else "it keeps happening"
-    if unbidden >= ENOUGH_SESSIONS and weighing.shown_by == "habit" and len(evidence.kept) >= 2 * len(evidence.fired):
+    if unbidden >= weighing.needs and weighing.shown_by == "habit" and len(evidence.kept) >= 2 * len(evidence.fired):
         return "it breaks this project's habit"
     return ""
 
@@ -83,12 +93,15 @@ def _by_damage(check: Check, evidence: Evidence) -> Ruling:
         stale = check.weighing.harm == "wasteful" and len(_around(bitten, evidence)[1]) >= RECENT_SESSIONS
         if check.rule.lane == "error" or stale:
             return _TOO_RARE
-    if len(bitten) < _HARMLESS_BELOW * len(fired):
-        if independent(bitten) == 1:
-            return Ruling("skip", "it is nearly always harmless")
-        if len(fired) > _NAGGING_SHARE * len(evidence.sessions):
-            return Ruling("note", "a hook would speak up in most sessions")
-    return Ruling("turn_on", "it went wrong")
+    if independent(bitten) == 1 and len(bitten) < _HARMLESS_BELOW * len(fired):
+        return Ruling("skip", "it is nearly always harmless")
+    return _NAGS if _nags(check, evidence) else Ruling("turn_on", "it went wrong")
+
+
+def _nags(check: Check, evidence: Evidence) -> bool:
+    fired = len(evidence.fired)
+    most = fired > max(_NAGGING_SHARE * len(evidence.sessions), 1 / _HARMLESS_BELOW)
+    return most and len(evidence.bitten) < _HARMLESS_BELOW * fired and check.weighing.harm != "irreversible"
 
 
 def _around(trouble: list[SessionRow], evidence: Evidence) -> tuple[list[SessionRow], list[SessionRow]]:
@@ -108,14 +121,13 @@ def _has_stopped(trouble: list[SessionRow], evidence: Evidence) -> bool:
 
 def _works_now(evidence: Evidence) -> bool:
     """The same command has since worked in more sessions than it ever failed in, as when a tool gets installed."""
-    last = max(fire.at for fire in evidence.fires if fire.bit)
+    last = max((fire.at for fire in evidence.fires if fire.bit), default=0)
     worked = {fire.session for fire in evidence.fires if fire.worked and fire.at > last}
     return len(worked) > len(evidence.bitten)
 
 
 def weight(check: Check, evidence: Evidence) -> float:
     """Damage and complaints rank a rule. Hits only break ties."""
-    harm = _HARM_WEIGHT[check.weighing.harm]
-    return float(
-        harm * (1 + independent(evidence.bitten)) ** 0.5 + 4 * len(evidence.objected) + len(evidence.fired) / 1000
-    )
+    damage = _HARM_WEIGHT[check.weighing.harm] * (1 + independent(evidence.bitten)) ** 0.5
+    written_down = 3 * (check.origin in ("declared", "asserted"))
+    return float(damage + 4 * independent(evidence.objected) + written_down + len(evidence.fired) / 1000)

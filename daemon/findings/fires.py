@@ -1,28 +1,29 @@
-"""The projection of every candidate's fires over history, each with its cost."""
+"""The stored fires of every candidate, proposed and active rule, each with its cost.
 
-from collections import Counter
-from collections.abc import Iterable
-from functools import cache, partial
+Probes are added in generations, and each session notes the last one that it was replayed with. So a grown session
+gets every probe, and any other only the new ones.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from daemon import __version__
-from daemon.engine.ruleset import RuleSet
-from daemon.engine.schema import Matcher
-from daemon.findings import cost
-from daemon.ingest import signals
-from daemon.mining import catalogue
-from daemon.rulebook.replay import replay
-from store.database import Store, as_json
-from store.derive import Derivation, Tables
-from store.sessions import Session
+import msgspec
 
-_VERSION = 1  # raise it when the engine, the turn signals or the costs change; a release replays history too
-_MAX_TEXT = 300
+from daemon import versions
+from daemon.engine.schema import Rule
+from daemon.findings import probes
+from daemon.findings.probes import Job, Probe, Replayed
+from daemon.ingest.history import SessionRow
+from daemon.workers import Workers
+from store import derive, sessions
+from store.database import Store, as_json
+from store.projections import Projection
 
 
 class FireRow(NamedTuple):
     session: int
-    rule: str
+    probe: int
     step: int
     at: int
     detail: str
@@ -39,57 +40,156 @@ class FireRow(NamedTuple):
         return bool(self.failure or self.rejected or self.undo or self.quote)
 
 
-@cache
-def _compiled(wrappers: tuple[str, ...]) -> tuple[RuleSet, RuleSet]:
-    """The checks, and under the same ids the commands that undo them."""
-    checks = catalogue.checks()
-    undoing = {
-        check.id: check.rule.model_copy(update={"matcher": Matcher(event="bash", command_rx=pattern), "ordering": None})
-        for check in checks
-        if (pattern := check.weighing.undo_rx)
-    }
-    return RuleSet({check.id: check.rule for check in checks}, wrappers), RuleSet(undoing, wrappers)
+class Fires(NamedTuple):
+    """By probe."""
 
-
-def _derive(wrappers: tuple[str, ...], session: Session) -> Tables:
-    rules, undoing = _compiled(wrappers)
-    moments = list(replay(rules, session))
-    corrections = (
-        {entry.key for entry, flags in signals.turns(session.entries) if flags.correction} if moments else set()
-    )
-    fires: list[tuple[object, ...]] = []
-    for index, found, _ in moments:
-        entry = session.entries[index]
-        for fire in found:
-            paid = cost.of(catalogue.check(fire.rule), session.entries, index, corrections, undoing)
-            row = fire.rule, entry.key, entry.at, fire.detail, *paid
-            fires.append(tuple(value[:_MAX_TEXT] if isinstance(value, str) else value for value in row))
-    return {"fires": fires, "kept": list(Counter(id for moment in moments for id in moment.kept).items())}
-
-
-def projection(wrappers: tuple[str, ...]) -> Derivation:
-    tables = {
-        "fires": """(
-            session INTEGER, rule TEXT, step INTEGER, at INTEGER NOT NULL, detail TEXT NOT NULL, failure TEXT NOT NULL,
-            worked INTEGER NOT NULL, rejected INTEGER NOT NULL, undo TEXT NOT NULL, quote TEXT NOT NULL,
-            quoted_at INTEGER NOT NULL, agreed INTEGER NOT NULL, PRIMARY KEY (session, rule, step)
-        )""",
-        "kept": "(session INTEGER, rule TEXT, times INTEGER NOT NULL, PRIMARY KEY (session, rule)) WITHOUT ROWID",
-    }
-    return Derivation(
-        "fires", f"{_VERSION} {__version__} {catalogue.version()} {wrappers}", tables, partial(_derive, wrappers)
-    )
-
-
-def in_sessions(store: Store, sessions: Iterable[int]) -> list[FireRow]:
+    rows: dict[int, list[FireRow]]
     """Oldest first."""
-    query = "SELECT * FROM fires WHERE session IN (SELECT value FROM json_each(?)) ORDER BY at, session, step"
-    return [FireRow(*row) for row in store.execute(query, as_json(sessions))]
+    kept: dict[int, set[int]]
+    """The sessions that demonstrably did it right."""
 
 
-def kept_in(store: Store, rule: str) -> set[int]:
-    return {session for (session,) in store.execute("SELECT session FROM kept WHERE rule = ?", rule)}
+class Stale(NamedTuple):
+    session: int
+    repo: str
+    generation: int
+
+
+def projection(wrappers: tuple[str, ...]) -> Projection:
+    tables = {
+        "chosen": "(version TEXT NOT NULL)",
+        "probes": "(probe INTEGER PRIMARY KEY, generation INTEGER NOT NULL, body BLOB NOT NULL)",
+        "replayed": """(
+            session INTEGER PRIMARY KEY, changed INTEGER NOT NULL, repo TEXT NOT NULL, generation INTEGER NOT NULL
+        )""",
+        "fires": """(
+            session INTEGER, probe INTEGER, step INTEGER, at INTEGER NOT NULL, detail TEXT NOT NULL,
+            failure TEXT NOT NULL, worked INTEGER NOT NULL, rejected INTEGER NOT NULL, undo TEXT NOT NULL,
+            quote TEXT NOT NULL, quoted_at INTEGER NOT NULL, agreed INTEGER NOT NULL, PRIMARY KEY (session, probe, step)
+        )""",
+        "kept": "(session INTEGER, probe INTEGER, times INTEGER NOT NULL, PRIMARY KEY (session, probe)) WITHOUT ROWID",
+    }
+    code = versions.of_code("engine", "ingest/signals", "rulebook/replay", "findings/cost", "findings/probes")
+    return Projection("fires", f"{code} {wrappers}", tables)
+
+
+def is_chosen(store: Store, version: str) -> bool:
+    return bool(store.value("SELECT version FROM chosen") == version)
+
+
+def choose(store: Store, wanted: Iterable[Probe], version: str) -> None:
+    """Make these the probes that are kept current. `version` names the rules that they came from."""
+    by_key = {probe.key: probe for probe in wanted}
+    known = {key for (key,) in store.execute("SELECT probe FROM probes")}
+    query = "SELECT max(generation) FROM (SELECT generation FROM probes UNION ALL SELECT generation FROM replayed)"
+    generation = (store.value(query) or 0) + 1
+    new = [(key, generation, msgspec.msgpack.encode(probe)) for key, probe in by_key.items() if key not in known]
+    with store.transaction():
+        if dropped := known - by_key.keys():
+            for table in ("probes", "fires", "kept"):
+                store.execute(f"DELETE FROM {table} WHERE probe IN (SELECT value FROM json_each(?))", as_json(dropped))
+        store.execute_many("INSERT INTO probes VALUES (?, ?, ?)", new)
+        store.execute("INSERT OR REPLACE INTO chosen (rowid, version) VALUES (1, ?)", version)
+
+
+def stale(store: Store) -> list[Stale]:
+    query = """
+        SELECT session, repos.repo,
+            iif(replayed.changed = sessions.changed AND replayed.repo = repos.repo, generation, 0) AS seen
+        FROM sessions JOIN repos USING (session) LEFT JOIN replayed USING (session)
+        WHERE seen < (SELECT max(generation) FROM probes) ORDER BY repos.repo, seen
+    """
+    return [Stale(*row) for row in store.execute(query)]
+
+
+def catch_up(store: Store, workers: Workers, wrappers: tuple[str, ...], work: list[Stale]) -> Iterator[int]:
+    """Yields counts of sessions, as progress."""
+    decode = msgspec.msgpack.Decoder(Probe).decode
+    rows = store.execute("SELECT generation, body FROM probes ORDER BY probe") if work else ()
+    known = [(generation, decode(body)) for generation, body in rows]
+    plan: dict[bytes, list[tuple[int, str]]] = defaultdict(list)
+    chosen: dict[tuple[str, int], bytes] = {}
+    for session, repo, seen in work:
+        if (repo, seen) not in chosen:
+            chosen[repo, seen] = _in_repo([probe for generation, probe in known if generation > seen], repo)
+        plan[chosen[repo, seen]].append((session, repo))
+    newest, afresh = (
+        max((generation for generation, _ in known), default=0),
+        {s.session for s in work if not s.generation},
+    )
+    for answers in _replay(store, workers, wrappers, plan):
+        with store.transaction():
+            for answer in answers:
+                _save(store, answer, newest, afresh=answer.session in afresh)
+        yield len(answers)
+
+
+def _in_repo(some: list[Probe], repo: str) -> bytes:
+    chosen = [probe for probe in some if probe.applies_in(repo)]
+    return msgspec.msgpack.encode(chosen) if chosen else b""
+
+
+def _replay(
+    store: Store, workers: Workers, wrappers: tuple[str, ...], plan: dict[bytes, list[tuple[int, str]]]
+) -> Iterator[list[Replayed]]:
+    if untouched := plan.pop(b"", []):
+        yield [Replayed(session, [], []) for session, _ in untouched]
+
+    def jobs() -> Iterator[Job]:
+        for encoded, members in plan.items():
+            repos = dict(members)
+            for packed in derive.groups(sessions.pack(store, session) for session in repos):
+                yield Job(encoded, wrappers, msgspec.msgpack.encode(packed), [repos[each.key] for each in packed])
+
+    yield from workers.map(probes.run, jobs(), heavy=sum(map(len, plan.values())) > derive.SESSIONS_FOR_WORKERS)
+
+
+def _save(store: Store, answer: Replayed, generation: int, *, afresh: bool) -> None:
+    if afresh:
+        store.execute("DELETE FROM fires WHERE session = ?", answer.session)
+        store.execute("DELETE FROM kept WHERE session = ?", answer.session)
+    store.execute_many(f"INSERT OR REPLACE INTO fires VALUES ({', '.join('?' * len(FireRow._fields))})", answer.fires)
+    store.execute_many("INSERT OR REPLACE INTO kept VALUES (?, ?, ?)", answer.kept)
+    query = """
+        INSERT OR REPLACE INTO replayed SELECT session, changed, repo, ? FROM sessions JOIN repos USING (session)
+        WHERE session = ?
+    """
+    store.execute(query, generation, answer.session)
+
+
+def in_sessions(store: Store, rows: list[SessionRow], extra: list[Probe], wrappers: tuple[str, ...]) -> Fires:
+    """What is stored, and the fires of any extra probes, which are replayed now and not kept."""
+    among = "WHERE session IN (SELECT value FROM json_each(?))"
+    keys = as_json(row.key for row in rows)
+    fired = store.execute(f"SELECT * FROM fires {among}", keys).fetchall()
+    kept = store.execute(f"SELECT * FROM kept {among}", keys).fetchall()
+    known = {key for (key,) in store.execute("SELECT probe FROM probes")}
+    if extra := [probe for probe in extra if probe.key not in known]:
+        plan: dict[bytes, list[tuple[int, str]]] = defaultdict(list)
+        chosen = {repo: _in_repo(extra, repo) for repo in {row.repo for row in rows}}
+        for row in rows:
+            plan[chosen[row.repo]].append((row.key, row.repo))
+        with Workers() as workers:
+            for answer in (answer for answers in _replay(store, workers, wrappers, plan) for answer in answers):
+                fired += answer.fires
+                kept += answer.kept
+    found = Fires(defaultdict(list), defaultdict(set))
+    for fire in sorted(map(FireRow._make, fired), key=lambda fire: (fire.at, fire.session, fire.step)):
+        found.rows[fire.probe].append(fire)
+    for session, probe, _ in kept:
+        found.kept[probe].add(session)
+    return found
+
+
+def of_rule(store: Store, rule: Rule) -> list[FireRow]:
+    """Of a proposed or active rule, oldest first."""
+    query = """
+        SELECT fires.* FROM fires JOIN repos USING (session) WHERE probe = ? AND NOT excluded ORDER BY at, session, step
+    """
+    return [FireRow(*row) for row in store.execute(query, Probe.of(rule).key)]
 
 
 def counts(store: Store, session: int) -> dict[str, int]:
-    return dict(store.execute("SELECT 'fires ' || rule, count(*) FROM fires WHERE session = ? GROUP BY rule", session))
+    return dict(
+        store.execute("SELECT 'fires ' || probe, count(*) FROM fires WHERE session = ? GROUP BY probe", session)
+    )

@@ -1,98 +1,142 @@
-"""The report's rows, from the stored fires of the selected sessions."""
+"""The report as data, from what mining and replay have stored."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from daemon.engine.schema import Rule
-from daemon.findings import decisions, fires
-from daemon.findings.decisions import Evidence, Ruling
-from daemon.findings.fires import FireRow
+from daemon.engine.schema import MAX_TITLE
+from daemon.findings import blame, fires, habits, proposals, twins
+from daemon.findings.evidence import Evidence
+from daemon.findings.fires import Fires
+from daemon.findings.probes import Probe
+from daemon.findings.proposals import Proposal as Proposal
 from daemon.ingest.history import History, SessionRow
-from daemon.mining import catalogue
-from daemon.mining.check import Check
+from daemon.mining import candidates
+from daemon.mining.candidates import Mined
+from daemon.mining.check import Check, Declaration
+from daemon.rulebook import book, standing
+from daemon.rulebook.book import Entry
 from store.database import Store
 
 MAX_NOTES = 5
-MAX_EXAMPLES = 3
-_ORDER = ("turn_on", "note", "skip")
+_OFTEN = 0.3
+_ANSWERED = {"proposed": "it is already proposed", "active": "it is already on"}
 
 
-class Proposal(NamedTuple):
-    check: Check
-    rule: Rule
-    """As it would be filed."""
-    ruling: Ruling
+class InUse(NamedTuple):
+    entry: Entry
     evidence: Evidence
-    origin: str = "observed"
-
-    @property
-    def suggested_mode(self) -> str:
-        # Advice reaches the model only after the call has run.
-        can_pause = self.rule.lane in ("command", "edit", "ordering")
-        return "pause" if can_pause and self.check.weighing.harm != "wasteful" else "advise"
-
-    @property
-    def later(self) -> tuple[int, int]:
-        """Of the sessions after the first sighting, how many it fired in, and how many there were."""
-        fired = self.evidence.fired
-        return len(fired) - 1, len(self.evidence.sessions) - self.evidence.sessions.index(fired[0]) - 1
-
-    @property
-    def examples(self) -> list[FireRow]:
-        """The costliest and newest, from different sessions where there are several."""
-        ranked = sorted(self.evidence.fires, key=lambda f: (bool(f.quote), f.bit, f.at), reverse=True)
-        distinct = list({fire.detail: fire for fire in reversed(ranked)}.values())
-        distinct.sort(key=ranked.index)
-        first_of_session = {fire.session: fire for fire in reversed(distinct)}
-        distinct.sort(key=lambda fire: first_of_session[fire.session] is not fire)
-        return distinct[:MAX_EXAMPLES]
 
 
-class Report(NamedTuple):
+@dataclass
+class Report:
     history: History
     proposals: list[Proposal]
     """Every decision, the most valuable first."""
+    uncompiled: list[Declaration]
+    unreadable: list[str]
+    active: list[InUse]
+    _mined: Mined
 
     @property
     def offered(self) -> list[Proposal]:
-        return [proposal for proposal in self.proposals if proposal.ruling.decision != "skip"]
+        return [proposal for proposal in self.proposals if proposal.offered]
+
+    def decided(self, decision: str) -> list[Proposal]:
+        return [proposal for proposal in self.proposals if proposal.ruling.decision == decision]
+
+    @cached_property
+    def _selected(self) -> dict[int, SessionRow]:
+        return {session.key: session for session in self.history.sessions}
+
+    @property
+    def workflows(self) -> list[habits.Workflow]:
+        return habits.workflows(self._mined.habits, self._selected)
+
+    @property
+    def requests(self) -> list[habits.Request]:
+        return habits.requests(self._mined.habits, self._selected)
+
+    @property
+    def block_candidates(self) -> list[tuple[Proposal, int]]:
+        """Commands often followed by an undo or by the person's objection, and in how many sessions."""
+        found = []
+        for proposal in (p for p in self.offered if p.rule.lane == "command"):
+            evidence = proposal.evidence
+            regretted = {fire.session for fire in evidence.fires if fire.undo} | {s.key for s in evidence.objected}
+            regretted &= {session.key for session in evidence.fired}
+            if regretted and len(regretted) >= _OFTEN * len(evidence.fired) and proposal.suggested_mode == "pause":
+                found.append((proposal, len(regretted)))
+        return found
 
 
-def build(store: Store, history: History) -> Report:
+def build(store: Store, history: History, extra: Mined | None = None, wrappers: tuple[str, ...] = ()) -> Report:
+    """`extra` is for this run only."""
+    extra = extra or Mined()
+    mined = candidates.everything(store) + extra
+    probes = [Probe.of(check.rule, check.weighing) for check in extra.checks if check.rule.lane != "note"]
+    found = fires.in_sessions(store, history.sessions, probes, wrappers)
     sessions = history.sessions[::-1]
-    by_rule: dict[str, list[FireRow]] = defaultdict(list)
-    for fire in fires.in_sessions(store, (session.key for session in sessions)):
-        by_rule[fire.rule].append(fire)
-    proposals = [
-        _propose(catalogue.check(id), Evidence(sessions, found, fires.kept_in(store, id)))
-        for id, found in by_rule.items()
+    repos = {None, history.repo, *(session.repo for session in sessions)}
+    uncompiled = [sentence for sentence in mined.left if sentence.repo in repos]
+    rows = twins.merge(list(_weigh(mined.checks, sessions, found, repos)), wrappers)
+    rows = blame.assign(rows, [*uncompiled, *(p.check.declaration for p in rows if p.check.declaration)], wrappers)
+    answers = standing.load(store)
+    rows = _few_notes([_unless_answered(proposal, answers) for proposal in rows])
+    active = [
+        InUse(entry, evidence)
+        for entry in book.entries(store).values()
+        if entry.state == "active"
+        and (evidence := _evidence(Probe.of(entry.rule), sessions, found).in_repos(entry.rule.scope_repos)).sessions
     ]
-    proposals.sort(key=lambda p: (_ORDER.index(p.ruling.decision), -decisions.weight(p.check, p.evidence), p.check.id))
-    notes = [index for index, proposal in enumerate(proposals) if proposal.ruling.decision == "note"]
-    for index in notes[MAX_NOTES:]:
-        proposals[index] = proposals[index]._replace(ruling=Ruling("skip", "there are enough notes"))
-    return Report(history, proposals)
+    unreadable = [problem for repo, problem in mined.unreadable if repo in repos]
+    return Report(history, _titled(rows), uncompiled, unreadable, active, mined)
 
 
-def _propose(check: Check, evidence: Evidence) -> Proposal:
-    rule, evidence = check.rule, _within(evidence, evidence.sessions)
-    ruling = decisions.decide(check, evidence)
-    if check.weighing.audience == "repo":  # what is wrong in one project is the custom of another
-        parts = {session.repo: None for session in evidence.fired}
-        rulings = {repo: decisions.decide(check, _in_repos(evidence, [repo])) for repo in parts}
-        ruling = min(rulings.values(), key=lambda ruling: _ORDER.index(ruling.decision))
-        repos = sorted(repo for repo, own in rulings.items() if own.decision == ruling.decision)
-        rule, evidence = rule.model_copy(update={"scope_repos": tuple(repos)}), _in_repos(evidence, repos)
-    if ruling.decision == "note":
-        kept = rule.model_dump(include={"title", "statement", "scope_repos", "did", "source", "source_ref"})
-        rule = Rule(delivery="session_context", **kept)
-    return Proposal(check, rule, ruling, evidence)
+def _evidence(probe: Probe, sessions: list[SessionRow], found: Fires, check: Check | None = None) -> Evidence:
+    key = probe.key
+    return Evidence(sessions, found.rows[key], found.kept[key], list(check.sightings) if check else [])
 
 
-def _in_repos(evidence: Evidence, repos: list[str]) -> Evidence:
-    return _within(evidence, [session for session in evidence.sessions if session.repo in repos])
+def _weigh(checks: list[Check], sessions: list[SessionRow], found: Fires, repos: set[str | None]) -> Iterator[Proposal]:
+    """For each candidate, the first of its shapes that earns the best decision."""
+    shapes: dict[str, list[Proposal]] = defaultdict(list)
+    selected = {session.key for session in sessions}
+    for check in checks:
+        evidence = _evidence(Probe.of(check.rule, check.weighing), sessions, found, check)
+        if check.declaration:
+            relevant = check.declaration.repo in repos
+        elif check.sightings:
+            relevant = any(seen.session in selected for seen in check.sightings)
+        else:
+            relevant = bool(evidence.fires) or check.origin == "starter"
+        if relevant and not any(shape.ruling.decision == "turn_on" for shape in shapes[check.id]):
+            shapes[check.id].append(proposals.of(check, evidence))
+    return (min(each, key=lambda proposal: proposal.rank[0]) for each in shapes.values() if each)
 
 
-def _within(evidence: Evidence, sessions: list[SessionRow]) -> Evidence:
-    keys = {session.key for session in sessions}
-    return Evidence(sessions, [fire for fire in evidence.fires if fire.session in keys], evidence.kept & keys)
+def _unless_answered(proposal: Proposal, answers: standing.Standing) -> Proposal:
+    if proposal.ruling.decision != "skip" and (entry := answers.of(proposal.check.id, proposal.rule)):
+        return proposal.skipped(_ANSWERED.get(entry.state, "you have answered it"))
+    return proposal
+
+
+def _few_notes(rows: list[Proposal]) -> list[Proposal]:
+    notes = sorted((p for p in rows if p.ruling.decision == "note"), key=lambda proposal: proposal.rank)
+    surplus = {proposal.check.id for proposal in notes[MAX_NOTES:]}
+    rows = [p.skipped("there are enough notes") if p.check.id in surplus else p for p in rows]
+    return sorted(rows, key=lambda proposal: proposal.rank)
+
+
+def _titled(rows: list[Proposal]) -> list[Proposal]:
+    """Scripts tell rows apart by their titles."""
+    seen: set[str] = set()
+    for place, proposal in enumerate(rows):
+        if (title := proposal.rule.title) in seen:
+            suffix = f" ({proposal.check.id})"
+            title = title[: MAX_TITLE - len(suffix)] + suffix
+            rows[place] = proposal._replace(rule=proposal.rule.model_copy(update={"title": title}))
+        seen.add(title)
+    return rows

@@ -4,6 +4,7 @@ import difflib
 import os
 import time
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from daemon.ingest import folders, repos
@@ -56,6 +57,11 @@ class History(NamedTuple):
 
 def now() -> int:
     return time.time_ns() // 1_000_000
+
+
+def independent(sessions: Iterable[SessionRow]) -> int:
+    """Scripted runs that share a day and a prompt are one occasion."""
+    return len({session.key if session.turns else (session.started // DAY, session.title) for session in sessions})
 
 
 def everything(store: Store, *, excluded_too: bool = False) -> list[SessionRow]:

@@ -73,6 +73,17 @@ class Check(NamedTuple):
     """Earlier statements that the latest one contradicts."""
 
 
+class Habit(Struct, frozen=True):
+    """Something done again and again that is no mistake, and may be worth a skill or a make target."""
+
+    kind: Literal["request", "workflow", "skill"]
+    repo: str
+    text: str
+    sightings: tuple[Sighting, ...]
+    words: tuple[str, ...] = ()
+    """What its sightings have in common."""
+
+
 def id_of(*origin: str) -> str:
     """From where a candidate came, never from its pattern, so that a better pattern keeps the id."""
     return blake2b(":".join(origin).encode(), digest_size=4).hexdigest()

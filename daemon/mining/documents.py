@@ -2,10 +2,7 @@
 
 from msgspec import Struct
 
-
-class Written(Struct, array_like=True, frozen=True):
-    commit: str
-    at: int
+from store.snapshots import Written as Written
 
 
 class Document(Struct, frozen=True):

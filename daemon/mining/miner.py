@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from daemon.engine import place, programs, shell
 from daemon.ingest import folders, signals
 from daemon.ingest.history import SessionRow
-from daemon.mining.check import Check
+from daemon.mining.check import Check, Habit
 from store.sessions import Session
 
 Data = TypeVar("Data")
@@ -52,5 +52,5 @@ class Miner(Protocol):
     def observe(self, scene: Scene) -> Iterable[tuple[int, Any]]:
         """(place in the entries, data). Runs in a worker. Clues at copied entries are dropped."""
 
-    def propose(self, clues: Sequence[Clue[Any]], sessions: Mapping[int, SessionRow]) -> Iterable[Check]:
+    def propose(self, clues: Sequence[Clue[Any]], sessions: Mapping[int, SessionRow]) -> Iterable[Check | Habit]:
         """From the clues of every repository, oldest first. It is pure, and runs whenever they change."""

@@ -24,6 +24,7 @@ def test_the_demo_is_replayed_away_from_the_store_in_plain_words(home):
     assert not home.data.exists()
     assert 'you had to say so: "lint' in output
     assert not JARGON.search(output)
+    output = home.run("report", "--demo").output
     assert output.index("any repo") < output.index("repo shop") < output.index("this machine only")
 
 

@@ -1,7 +1,6 @@
 """The built-in checks. Each TOML file here is a rule, plus a `[catalogue]` table that says how to weigh it."""
 
 from functools import cache
-from hashlib import blake2b
 from pathlib import Path
 
 from daemon import userfiles
@@ -27,8 +26,3 @@ def check(id: str) -> Check:
 
 def checks() -> list[Check]:
     return [check(id) for id in files()]
-
-
-def version() -> str:
-    content = b"".join(id.encode() + path.read_bytes() for id, path in files().items())
-    return blake2b(content, digest_size=8).hexdigest()

@@ -113,4 +113,4 @@ def test_a_hook_that_would_nag_becomes_a_note(home):
 def test_damage_outranks_hits(home):
     refusal = call("Bash", {"command": "git reset --hard"}, "The user doesn't want to proceed.", True)
     history(home, *[ran("cat -A x", "cat: illegal option -- A", 1)] * 12, lambda day: [refusal])
-    assert list(home.proposals()) == ["git-reset-hard", "macos-cat-a"]
+    assert list(home.proposals())[:2] == ["git-reset-hard", "macos-cat-a"]

@@ -1,0 +1,128 @@
+"""One proposed rule, for people."""
+
+from collections import Counter
+
+from cli import layout
+from cli.layout import field
+from cli.text import count, day, one_line, say, short_path
+from daemon.findings.proposals import Proposal
+from daemon.mining.check import Declaration, Sighting
+
+LANES = {
+    "command": "fires at the command",
+    "edit": "fires at the edit",
+    "ordering": "fires when a step is missed",
+    "error": "fires on the error",
+    "name": "fires when a name comes up",
+    "note": "a note at session start",
+}
+_EFFECTS = {
+    "pause": "The call is held once, and the agent is told:",
+    "advise": "The agent is told, once a session:",
+    "note": "Each session starts with:",
+}
+
+
+def show(number: int, proposal: Proposal, examples: int = 2, flags: str = "") -> None:
+    """`flags` are those that `rules propose` needs to find the row."""
+    rule = proposal.rule
+    title, tag = f"{number:>2}  {one_line(rule.title)}", f"{LANES[rule.lane]} · {_reach(proposal)}"
+    say()
+    say(f"{title}  {tag:>{max(layout.width() - len(title) - 2, 0)}}", bold=True)
+    field("Why:", _why(proposal))
+    if cost := _cost(proposal):
+        field("Cost:", cost)
+    for index, line in enumerate(_seen(proposal)[:examples]):
+        layout.cut_field("" if index else "Seen:", line)
+    is_note = proposal.ruling.decision == "note"
+    field("With it on:", f'{_EFFECTS["note" if is_note else proposal.suggested_mode]} "{rule.statement}"')
+    mode = f"a note, since {proposal.ruling.reason}" if is_note else f"suggested mode: {proposal.suggested_mode}"
+    field("→ Turn on", f"rules propose {proposal.check.id}{flags}   ({mode})", fg="green")
+    if proposal.troubled:
+        field("evidence:", _evidence(proposal), dim=True)
+
+
+def _reach(proposal: Proposal) -> str:
+    if repos := proposal.rule.scope_repos:
+        return f"repo {', '.join(repos)}"
+    return "this machine only" if proposal.check.weighing.audience == "machine" else "any repo"
+
+
+def place(sentence: Declaration) -> str:
+    heading = f', "{one_line(sentence.heading, 60)}"' if sentence.heading else ""
+    return f"{short_path(sentence.path)}{heading}"
+
+
+def quoted(seen: Sighting) -> str:
+    return f'"{one_line(seen.quote, 200)}" ({day(seen.at)})'
+
+
+def broken(proposal: Proposal) -> str:
+    """How often a declared rule was broken, and over which part of history."""
+    evidence, sentence = proposal.evidence, proposal.check.declaration
+    share = f"{len(evidence.fired):,} of {count(len(evidence.sessions), 'session')}"
+    if sentence and sentence.since:
+        return f"Broken in {share} since it was written on {day(sentence.since)}."
+    return f"Broken in {share}, counting all of them, as git has no date for it."
+
+
+def _why(proposal: Proposal) -> str:
+    evidence, parts = proposal.evidence, []
+    if sentence := proposal.declaration:
+        parts.append(f'{place(sentence)}: "{one_line(sentence.text, 220)}"')
+    if proposal.origin == "asserted" and evidence.quotes:
+        parts.append(f"You said: {quoted(evidence.quotes[-1])}.")
+        parts += [f"That replaces {quoted(earlier)}." for earlier in proposal.check.overruled[-1:]]
+    if proposal.origin == "declared":
+        parts.append(broken(proposal))
+    elif proposal.troubled and (proposal.check.rule.lane != "note" or proposal.origin != "asserted"):
+        share = f"{len(proposal.troubled):,} of {count(len(evidence.sessions), 'session')}"
+        last = evidence.fires[-1].at if evidence.fires else evidence.sightings[-1].at
+        did = f"The agent {proposal.rule.did}" if proposal.rule.did else "It came up"
+        parts.append(f"{did} in {share}, last on {day(last)}.")
+    if evidence.kept and evidence.fired:
+        parts.append(f"It was done right in {len(evidence.kept):,}.")
+    return " ".join(parts) or f"A starter rule: {proposal.ruling.reason}."
+
+
+def _cost(proposal: Proposal) -> str:
+    evidence, parts = proposal.evidence, []
+    fires = evidence.fires
+    if quotes := evidence.quotes[: -1 if proposal.origin == "asserted" else None]:
+        sessions = count(len({seen.session for seen in quotes}), "session")
+        parts.append(f"In {sessions} you had to say so: {quoted(quotes[-1])}.")
+    if rejected := sum(fire.rejected for fire in fires):
+        parts.append(f"You refused it {_times(rejected)}.")
+    if failed := [fire for fire in fires if fire.failure]:
+        if proposal.check.rule.lane == "error":
+            parts.append(f"{count(len(failed), 'call')} failed this way.")
+        elif proposal.check.weighing.retry_of_rx:
+            parts.append(f"{_times(len(failed)).capitalize()}, that was to get past a hook that had just failed.")
+        else:
+            share = f"{len(failed):,} of {count(len(fires), 'call')}"
+            parts.append(f"{share} went wrong: `{one_line(failed[-1].failure, 90)}`.")
+    if undone := [fire for fire in fires if fire.undo]:
+        parts.append(f"The agent had to go back {_times(len(undone))}: `{one_line(undone[-1].undo, 70)}`.")
+    if repairs := [seen.repair for seen in evidence.sightings if seen.repair]:
+        parts.append(f"What then worked: `{one_line(min(repairs, key=len), 90)}`.")
+    if parts or proposal.origin != "observed" or evidence.sightings:
+        return " ".join(parts)
+    return f"None seen, but {proposal.ruling.reason}."
+
+
+def _seen(proposal: Proposal) -> list[str]:
+    if proposal.examples:
+        return [f"{day(fire.at)}: {fire.detail}" for fire in proposal.examples]
+    shown_above = 2 if proposal.origin == "asserted" else 1
+    return [f'{day(seen.at)}: "{seen.quote}"' for seen in proposal.evidence.quotes[-shown_above - 1 :: -1]]
+
+
+def _evidence(proposal: Proposal) -> str:
+    troubled, evidence = proposal.troubled, proposal.evidence
+    hosts = " ".join(f"{host}={n}" for host, n in sorted(Counter(session.host for session in troubled).items()))
+    later = "{}/{}".format(*proposal.later)
+    return f"sessions={len(troubled)}/{len(evidence.sessions)} {hosts} fires={len(evidence.fires)} later={later}"
+
+
+def _times(number: int) -> str:
+    return {1: "once", 2: "twice"}.get(number, f"{number:,} times")

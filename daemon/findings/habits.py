@@ -1,0 +1,63 @@
+"""The report's sections on what recurs without being a mistake: skills and workflows."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from daemon.ingest.history import SessionRow, independent
+from daemon.mining.check import Habit
+
+ENOUGH_SESSIONS = 4
+MAX_ROWS = 8
+
+
+class Workflow(NamedTuple):
+    repo: str
+    chain: str
+    sessions: int
+
+
+class Request(NamedTuple):
+    repo: str
+    text: str
+    sessions: int
+    others: list[str]
+    """How else it was put."""
+    verdict: Literal["propose", "retyped", "covered"]
+    skill: str = ""
+    invoked: int = 0
+    """In how many sessions."""
+
+
+def _sessions(habits: Iterable[Habit], selected: dict[int, SessionRow]) -> int:
+    return independent(selected[s.session] for habit in habits for s in habit.sightings if s.session in selected)
+
+
+def _frequent(habits: list[Habit], kind: str, selected: dict[int, SessionRow]) -> list[tuple[Habit, int]]:
+    counted = [(habit, _sessions([habit], selected)) for habit in habits if habit.kind == kind]
+    return sorted((pair for pair in counted if pair[1] >= ENOUGH_SESSIONS), key=lambda pair: -pair[1])[:MAX_ROWS]
+
+
+def workflows(habits: list[Habit], selected: dict[int, SessionRow]) -> list[Workflow]:
+    return [Workflow(habit.repo, habit.text, count) for habit, count in _frequent(habits, "workflow", selected)]
+
+
+def requests(habits: list[Habit], selected: dict[int, SessionRow]) -> list[Request]:
+    found = []
+    for habit, count in _frequent(habits, "request", selected):
+        said = dict.fromkeys(seen.quote for seen in reversed(habit.sightings) if seen.session in selected)
+        row = Request(habit.repo, habit.text, count, [text for text in said if text != habit.text][:2], "propose")
+        skills = [
+            each for each in habits if each.kind == "skill" and each.repo in ("", habit.repo) and _serves(each, habit)
+        ]
+        if skills:
+            name = max(skills, key=lambda skill: (len(skill.words), len(skill.sightings))).text
+            invoked = _sessions((skill for skill in skills if skill.text == name), selected)
+            row = row._replace(verdict="covered" if invoked >= count else "retyped", skill=name, invoked=invoked)
+        found.append(row)
+    return found
+
+
+def _serves(skill: Habit, request: Habit) -> bool:
+    """Its name is made of the request's words."""
+    shared = len(set(skill.words) & set(request.words))
+    return shared >= 2 or shared == len(skill.words) == 1

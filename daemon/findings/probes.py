@@ -1,0 +1,89 @@
+"""A rule as it is replayed: its check and what counts as its cost, without its wording."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from daemon.engine.ruleset import RuleSet
+from daemon.engine.schema import Rule
+from daemon.findings import cost
+from daemon.ingest import signals
+from daemon.mining.check import Weighing
+from daemon.rulebook.replay import replay
+from store.events import digest
+from store.sessions import Packed, Session
+
+_MAX_TEXT = 300
+_BEHAVIOUR = {"delivery", "matcher", "ordering", "anchors", "quote_rx", "unless_asked", "unless_asked_rx"}
+_BEHAVIOUR |= {name for name in Rule.model_fields if name.startswith("scope_")}
+
+
+class Probe(Struct, frozen=True):
+    check: dict[str, Any]
+    stakes: cost.Stakes
+
+    @classmethod
+    def of(cls, rule: Rule, weighing: Weighing | None = None) -> "Probe":
+        stakes = cost.Stakes.of(weighing) if weighing else cost.Stakes()
+        return cls(rule.model_dump(mode="json", include=_BEHAVIOUR, exclude_defaults=True), stakes)
+
+    @property
+    def key(self) -> int:
+        """Rules that differ only in their words share it, and so their stored fires."""
+        return digest(msgspec.msgpack.encode(self, order="sorted"))
+
+    def applies_in(self, repo: str) -> bool:
+        return repo.lower() in map(str.lower, self.check.get("scope_repos", [repo]))
+
+
+class Job(NamedTuple):
+    probes: bytes
+    wrappers: tuple[str, ...]
+    packed: bytes
+    repos: list[str]
+
+
+class Replayed(NamedTuple):
+    session: int
+    fires: list[tuple[Any, ...]]
+    kept: list[tuple[int, int, int]]
+
+
+class _Compiled(NamedTuple):
+    rules: RuleSet
+    stakes: dict[str, cost.Stakes]
+    wrappers: tuple[str, ...]
+
+
+@lru_cache(maxsize=4)
+def _compiled(encoded: bytes, wrappers: tuple[str, ...]) -> _Compiled:
+    probes = {str(probe.key): probe for probe in msgspec.msgpack.decode(encoded, type=list[Probe])}
+    rules = {id: Rule(title=id, statement=id, **probe.check) for id, probe in probes.items()}
+    return _Compiled(RuleSet(rules, wrappers), {id: probe.stakes for id, probe in probes.items()}, wrappers)
+
+
+def run(job: Job) -> list[Replayed]:
+    """Runs in a worker."""
+    compiled = _compiled(job.probes, job.wrappers)
+    sessions = msgspec.msgpack.decode(job.packed, type=list[Packed])
+    return [_replay(compiled, packed.unpack(), repo) for packed, repo in zip(sessions, job.repos, strict=True)]
+
+
+def _replay(compiled: _Compiled, session: Session, repo: str) -> Replayed:
+    moments = list(replay(compiled.rules, session, repo))
+    corrections: set[int] = set()
+    if any(compiled.rules.rules[fire.rule].quote_rx for moment in moments for fire in moment.fires):
+        corrections = {entry.key for entry, flags in signals.turns(session.entries) if flags.correction}
+    fires = []
+    for moment in moments:
+        entry = session.entries[index := max(moment.at_step, 0)]
+        for fire in moment.fires:
+            rule, stakes = compiled.rules.rules[fire.rule], compiled.stakes[fire.rule]
+            paid = cost.of(rule, stakes, session.entries, index, corrections, compiled.wrappers)
+            row = session.key, int(fire.rule), entry.key, entry.at, fire.detail, *paid
+            fires.append(tuple(value[:_MAX_TEXT] if isinstance(value, str) else value for value in row))
+    kept = Counter(id for moment in moments for id in moment.kept)
+    return Replayed(session.key, fires, [(session.key, int(id), times) for id, times in kept.items()])

@@ -1,0 +1,1 @@
+"""Miners of what is done again and again without being a mistake."""

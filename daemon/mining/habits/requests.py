@@ -1,0 +1,75 @@
+"""Requests that a person types again and again, and the skills that they invoke."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+
+from daemon.ingest.history import SessionRow
+from daemon.mining.check import Habit, Sighting
+from daemon.mining.miner import Clue, Scene
+from store.steps import Say, Skill
+
+Noted = tuple[str, tuple[str, ...]]
+"""A request and its content words, or a skill's name and none."""
+
+ENOUGH_SESSIONS = 4
+_MAX_LENGTH = 200
+_FEWEST_WORDS = 3  # "commit and push" is typed sooner than a skill's name
+_MOST_WORDS = 9
+_TOKEN = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\W\d_]{2,}")
+_LINK = re.compile(r"\w+://\S+")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
+_FILLER = frozenset(
+    re.findall(
+        r"\w+",
+        """about again all also an and any are as at be been but by can could did do does for from get go good great has
+        have here how if in into is it its just let lets like ll make me my new no not now of ok okay on one or our out
+        please pls re should so some sure thanks that the them then there these they this those to up us ve want was we
+        what when where which why will with would yeah yep yes you your der die das und bitte le la les et de el los""",
+    )
+)
+
+
+def words(text: str) -> tuple[str, ...]:
+    tokens = _TOKEN.findall(_LINK.sub(" ", text).lower())
+    return tuple(sorted({_ENDING.sub("", token) for token in tokens if token not in _FILLER}))
+
+
+def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
+    for index, entry in enumerate(scene.entries):
+        step = entry.step
+        if type(step) is Skill:
+            yield index, (step.name, ())
+        elif type(step) is Say and len(step.text) <= _MAX_LENGTH and not scene.flags[entry.key].correction:
+            said = words(step.text)
+            if _FEWEST_WORDS <= len(said) <= _MOST_WORDS:
+                yield index, (step.text, said)
+
+
+def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) -> Iterator[Habit]:
+    skills: dict[tuple[str, str], list[Sighting]] = defaultdict(list)
+    requests: dict[tuple[str, tuple[str, ...]], list[Clue[Noted]]] = defaultdict(list)
+    for clue in clues:
+        text, said = clue.data
+        if not said:
+            skills[clue.session.repo, text].append(Sighting(clue.session.key, clue.step, clue.at))
+        for gist in combinations(said, _FEWEST_WORDS):
+            requests[clue.session.repo, gist].append(clue)
+    for (repo, name), sightings in skills.items():
+        yield Habit("skill", repo, name, tuple(sightings), words(name))
+    taken: set[int] = set()
+    common = [(key, group) for key, group in requests.items() if len(group) >= ENOUGH_SESSIONS]
+    for (repo, _), group in sorted(common, key=lambda item: (-len(item[1]), item[0])):
+        members = [clue for clue in group if clue.step not in taken]
+        if len({clue.session.key for clue in members}) >= ENOUGH_SESSIONS:
+            taken.update(clue.step for clue in members)
+            yield _request(repo, members)
+
+
+def _request(repo: str, members: list[Clue[Noted]]) -> Habit:
+    uses = Counter(word for clue in members for word in clue.data[1])
+    usual = {word for word, times in uses.items() if 2 * times > len(members)}
+    typical = min(members, key=lambda clue: (len(usual.symmetric_difference(clue.data[1])), len(clue.data[0])))
+    sightings = tuple(Sighting(clue.session.key, clue.step, clue.at, quote=clue.data[0]) for clue in members)
+    return Habit("request", repo, typical.data[0], sightings, tuple(sorted(usual)))

@@ -1,0 +1,63 @@
+"""Shell chains that recur, which a make target could name."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
+
+from daemon.engine import programs
+from daemon.engine.shell import Command
+from daemon.ingest.history import SessionRow
+from daemon.mining.check import Habit, Sighting
+from daemon.mining.miner import Clue, Scene
+from store.steps import Run
+
+Noted = tuple[str, str]
+"""The chain's shape, and its commands as they were run."""
+
+ENOUGH_SESSIONS = 3
+_MAX_LENGTH = 300
+_WORD = re.compile(r"[a-z][a-z0-9:_-]*")
+# Looking around is no workflow, and a commit's message is never the same twice.
+_PLUMBING = re.compile(
+    r"(?:cd|ls|cat|echo|printf|head|tail|grep|rg|sed|awk|wc|find|pwd|sleep|test|true|which|sort|jq|nl|diff|mkdir|rm|cp|mv"
+    r"|export|set|source|chmod|touch|tee|python3?"
+    r"|git (?:-C \S+ )?(?:status|diff|log|show|branch|rev-parse|remote|add|commit|stash)"
+    r"|gh \w+ (?:view|list|diff))(?:\s|$)|\["
+)
+
+
+def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
+    seen = set()
+    for index, entry in enumerate(scene.entries):
+        if type(entry.step) is Run and _may_be_a_chain(text := entry.step.command):
+            work = [command for command in scene.script(text).commands if _is_work(command)]
+            shape = " && ".join(map(_shape, work))
+            if len(work) > 1 and work[-1].follows and shape not in seen and entry.own:
+                seen.add(shape)
+                yield index, (shape, " && ".join(" ".join(command.source.written) for command in work))
+
+
+def _may_be_a_chain(text: str) -> bool:
+    if "&&" not in text or len(text) > _MAX_LENGTH:
+        return False
+    return sum(not _PLUMBING.match(part.strip()) for part in text.split("&&")) > 1
+
+
+def _is_work(command: Command) -> bool:
+    return bool(command.argvs) and not _PLUMBING.match(command.forms[-1])
+
+
+def _shape(command: Command) -> str:
+    argv = command.argvs[-1]
+    return " ".join([argv[0], *list(takewhile(_WORD.fullmatch, argv[programs.subcommand_at(argv, 0) :]))[:2]])
+
+
+def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) -> Iterator[Habit]:
+    chains: dict[tuple[str, str], list[Sighting]] = defaultdict(list)
+    for session, step, at, (shape, text) in clues:
+        chains[session.repo, shape].append(Sighting(session.key, step, at, text))
+    for (repo, _), sightings in chains.items():
+        usual, times = Counter(sighting.detail for sighting in sightings).most_common(1)[0]
+        if len(sightings) >= ENOUGH_SESSIONS and times > 1:
+            yield Habit("workflow", repo, usual, tuple(sightings))

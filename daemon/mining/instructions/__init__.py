@@ -1,0 +1,1 @@
+"""Finding instruction files, dating their lines, and keeping the store's snapshots of them current."""

@@ -1,0 +1,51 @@
+"""From files on disk to snapshots: bounded, redacted, dated, and with their imports."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from daemon.hosts.files import printable
+from daemon.ingest.clean import clean_text
+from daemon.mining import declared
+from daemon.mining.instructions import dates
+from daemon.mining.instructions.find import MAX_FILES, Found
+from store.snapshots import Snapshot
+
+MAX_CHARACTERS = 1_000_000
+MAX_IMPORT_DEPTH = 5
+_PROSE = (".md", ".mdc", ".markdown", ".txt")
+
+
+def snapshots(found: list[Found], name: Callable[[Path], str], home: str) -> Iterator[tuple[Path, Snapshot]]:
+    """Each file once, however many names or imports lead to it."""
+    waiting = [(item, 0) for item in found]
+    seen: set[str] = set()
+    for item, depth in waiting:
+        if (real := os.path.realpath(item.file)) in seen or len(seen) >= MAX_FILES:
+            continue
+        seen.add(real)
+        yield item.file, (snapshot := _snapshot(item, printable(name(item.file))))
+        if item.role == "instructions" and depth < MAX_IMPORT_DEPTH:
+            for target in declared.imports(snapshot.text):
+                file = Path(os.path.normpath(item.file.parent / (home + target[1:] if target[0] == "~" else target)))
+                if file.suffix.lower() in _PROSE and os.path.isfile(file):
+                    waiting.append((item._replace(file=file), depth + 1))
+
+
+def _snapshot(item: Found, path: str) -> Snapshot:
+    if item.role == "skill":
+        return Snapshot(
+            path, "skill", printable(item.file.parent.name if item.file.stem == "SKILL" else item.file.stem)
+        )
+    try:
+        with item.file.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_CHARACTERS + 1)
+    except OSError as error:
+        return Snapshot(path, item.role, "", error=f"cannot be read ({error.strerror}). Check its path and permissions")
+    except UnicodeDecodeError:
+        return Snapshot(path, item.role, "", error="is not UTF-8 text. Save it as UTF-8")
+    if len(text) > MAX_CHARACTERS:
+        return Snapshot(path, item.role, "", error=f"has over {MAX_CHARACTERS:,} characters. Split it")
+    text = clean_text(text, 2 * MAX_CHARACTERS)
+    written = dates.of_lines(item.file, text) if item.role == "instructions" else ()
+    return Snapshot(path, item.role, text, printable(item.folder), written)
