@@ -12,10 +12,10 @@ from daemon import __version__
 from store.errors import RulesError
 
 GROUPS = {
-    "Find rules": ("report", "test"),
-    "Your rulebook": ("propose", "list", "show", "activate", "retire"),
+    "Find rules": ("report", "sweep", "test"),
+    "Your rulebook": ("propose", "list", "show", "activate", "retire", "export"),
     "Your history": ("status", "sync", "sessions"),
-    "This machine": ("setup", "doctor"),
+    "This machine": ("setup", "doctor", "daemon"),
 }
 
 
