@@ -38,6 +38,8 @@ class Draft(NamedTuple):
     signature: str = ""
     """If that of its failures will not do."""
     harm: Harm = "wasteful"
+    neighbour: str = ""
+    """A command like the failing one that is fine, for when history shows no repair."""
 
     def checks(self) -> Iterator[Check]:
         signatures = list(dict.fromkeys(clue.data.signature for clue in self.clues))
@@ -75,7 +77,8 @@ class Draft(NamedTuple):
         )
         compiled = RuleSet({"": rule})
         failures = sorted((clue.data for clue in self.clues), key=lambda failure: not failure.changes)
-        for examples in map(_examples, failures[:_MAX_TRIALS]):
+        for failure in failures[:_MAX_TRIALS]:
+            examples = _examples(failure, self.neighbour)
             if all(cases.fired(compiled, case) for case in examples.fires) and not any(
                 cases.fired(compiled, case) for case in examples.silent
             ):
@@ -83,11 +86,11 @@ class Draft(NamedTuple):
         return None
 
 
-def _examples(failure: Failure) -> Examples:
+def _examples(failure: Failure, neighbour: str) -> Examples:
     mention = {"run": f"echo {shlex.quote(failure.command)}", "exit": 0, "output": failure.command}
-    repair = [{"run": failure.repair, "exit": 0}] if failure.changes else []
+    fine = {"run": failure.repair if failure.changes else neighbour or failure.command, "exit": 0}
     failed = {"run": failure.command, "exit": 1, "output": failure.line}
-    return Examples.model_validate({"fires": [failed], "silent": [*repair, mention]})
+    return Examples.model_validate({"fires": [failed], "silent": [fine, mention]})
 
 
 def starting(heads: list[str]) -> str:

@@ -1,9 +1,11 @@
 """Failures whose error gives the cause: a refused option, a swapped program, an unquoted word, a time limit."""
 
 import re
+import shlex
 from collections.abc import Iterator
 
 from daemon.mining.miner import Clue
+from daemon.mining.repairs import wording
 from daemon.mining.repairs.draft import END, Draft, Shape, listed, starting
 from daemon.mining.repairs.failure import (
     WITH_A_REPAIR,
@@ -14,8 +16,10 @@ from daemon.mining.repairs.failure import (
     grouped,
     occasions,
 )
-from daemon.mining.repairs.invocation import is_plain
+from daemon.mining.repairs.invocation import PINNING, is_plain
 from daemon.mining.repairs.signatures import NOT_GLOBS, escape
+
+_INTERPRETER = re.compile(r"python[\d.]*|node|ruby|ssh|(?:ba|z)?sh")
 
 
 def drafts(clues: Clues) -> Iterator[Draft]:
@@ -36,7 +40,9 @@ def _cause(clue: Clue[Failure]) -> tuple[str, ...]:
 
 def _owner(clue: Clue[Failure]) -> str | None:
     """The repository, if the program that refused is its own."""
-    return clue.session.repo if clue.data.local and clue.data.token != clue.data.program else None
+    failure = clue.data
+    own = _refuser(failure) in PINNING if failure.token == failure.program else failure.local
+    return clue.session.repo if own else None
 
 
 def _refuser(failure: Failure) -> str:
@@ -52,6 +58,7 @@ def _refused(clues: Clues) -> Draft | None:
     title, advice = _instead(clues, refuser, word)
     if not is_plain(refuser) or (not advice and occasions(clues) < WITHOUT_A_REPAIR):
         return None
+    lacks = "does not take" if word.startswith("-") else "has no"
     between = "" if word in first.head.split() else r"(?:.*[ ,])?"
     shape: Shape = {"command_rx": rf"{starting([refuser])}{between}{escape(word)}(?:[,=]|{END})"}
     if re.fullmatch(r"-\w", word) and re.fullmatch(r"[\w .:-]+", refuser):
@@ -60,21 +67,25 @@ def _refused(clues: Clues) -> Draft | None:
         f"refused {refuser} {word}",
         repo,
         clues,
-        [title or f"`{refuser}` does not take `{word}`"],
-        f"`{refuser}` {'in this project' if repo else 'on this machine'} does not take `{word}`, and stops with a "
-        f"usage error. {advice or 'Leave it out, or look up what this version calls it.'}",
+        [title or f"`{refuser}` {lacks} `{word}`"],
+        f"`{refuser}` {'in this project' if repo else 'on this machine'} {lacks} `{word}`, so the command stops "
+        f"before it does anything. {advice or 'Look up what it offers instead of guessing.'}",
         f"gave `{word}` to `{refuser}`, which refused it",
         [shape],
         shape,
         WITH_A_REPAIR if advice else WITHOUT_A_REPAIR,
+        neighbour=refuser,
     )
 
 
 def _instead(clues: Clues, refuser: str, word: str) -> tuple[str, str]:
     """A title, if it has one of its own, and advice. Only dropping the word is no news: the error says as much."""
-    for change, repaired in by_repair(clues, "launch", "word", "add", "instead"):
+    for change, repaired in by_repair(clues, "folder", "launch", "word", "add", "instead"):
         if occasions(repaired) < WITH_A_REPAIR or not is_plain(change.new or change.old):
             continue
+        if change.how == "folder":
+            where = wording.folder(change.new)
+            return f"Run `{refuser} {word}` from {where}", f"That was the wrong folder: run it from {where}."
         if change.how != "launch":
             return "", f"Use `{change.new}` instead."
         if change.old == refuser and not change.new:
@@ -121,11 +132,14 @@ def _unquoted(clues: Clues) -> Draft | None:
         [{"unquoted_rx": f"^{pattern}"}],
         {},
         harm="misleading",
+        neighbour=clues[0].data.command.replace(word := clues[0].data.token, shlex.quote(word)),
     )
 
 
 def _slow(clues: Clues) -> Draft | None:
     head = clues[0].data.head
+    if _INTERPRETER.fullmatch(head):
+        return None  # what was slow is some script, a different one each time
     if occasions([clue for clue in clues if clue.data.changes]) < WITH_A_REPAIR or not is_plain(head):
         return None
     return Draft(

@@ -21,7 +21,7 @@ READERS = _names(
 )
 _IDLE = _names(": [ [[ cd command echo exit false printf pushd popd set sleep test true type wait which")
 _TRANSPARENT = _names("command env nohup time")
-_PINNING = _names(
+PINNING = _names(
     "bun bundle bunx composer deno gradle hatch just make mise mvn npm npx pdm pipenv pnpm poetry rake task uv yarn"
 )
 _NO_SUBCOMMANDS = READERS | _names("bash cp curl mkdir mv node pytest python python3 rm ruby sh ssh touch")
@@ -78,7 +78,7 @@ class Invocation(NamedTuple):
     @property
     def is_local(self) -> bool:
         launcher = self.words[: self.start + 1]
-        return any(word in _PINNING or ("/" in word and word[0] not in "/~") for word in launcher)
+        return any(word in PINNING or ("/" in word and word[0] not in "/~") for word in launcher)
 
     @property
     def is_being_built(self) -> bool:

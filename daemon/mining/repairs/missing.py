@@ -96,4 +96,5 @@ def _not_installed(program: str, clues: Clues) -> Draft | None:
         [shape],
         {"command_rx": shape["command_rx"]},
         WITH_A_REPAIR if way else WITHOUT_A_REPAIR,
+        neighbour=f"command -v {program}",
     )

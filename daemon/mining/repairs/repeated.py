@@ -44,8 +44,7 @@ def _repaired(repo: str | None, clues: Clues, taken: set[str]) -> Iterator[Draft
         by_error = grouped((c for c in repaired if c.data.signature not in taken), lambda clue: clue.data.signature)
         if max(map(occasions, by_error.values()), default=0) < WITH_A_REPAIR:
             continue
-        self_explaining = change.how == "first" and change.new in repaired[0].data.line
-        if not self_explaining and all(map(is_plain, filter(None, (change.old, change.new)))):
+        if all(map(is_plain, filter(None, (change.old, change.new)))):
             taken.update(by_error)
             shown = [clue for clue in repaired if clue.data.signature in by_error]
             yield _draft(repo, change, shown, [clue for clue in clues if clue.data.signature in by_error])

@@ -170,6 +170,8 @@ class _Search:
 
     def _steps_taken(self) -> list[Change]:
         steps = {" ".join(w for w in call.words if w[:1] != "-"): " ".join(call.words) for _, call in self.steps}
+        if any(step in self.call.result.output for step in steps):
+            return []  # the error gave that advice itself
         return [Change("first", "", *step) for step in steps.items()] if len(steps) <= _MAX_STEPS_BETWEEN else []
 
     def _quote(self, found: list[Change]) -> str:

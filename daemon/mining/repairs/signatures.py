@@ -26,10 +26,15 @@ _REFUSED = (
     r"|flag provided but not defined|matches parameter name)[: ]+(?:-- )?['\"`‘]?(-{0,2}\w[\w:-]*)"
     r"|'([\w-]+)' is not a \w+ command|(-\w+): unknown primary"
 )
+_NO_TASK = (
+    r"""(?:Missing script:|Script not found|No rule to make target|does not contain recipe|how to build task"""
+    r"""|selected packages has an?) ['"`]?([\w:-]+)(?:['"`]|$)|(?:Command|Task) ['"]([\w:-]+)['"] not found"""
+)
 _NAMED: dict[str, Kind] = {
     _NOT_FOUND.replace("NAME", r"([\w.+-]+)"): "missing",
     _SHELL + r"no matches found: (\S+)$": "unquoted",
     r"^(?:[A-Za-z][\w./-]*(?: [\w-]+){0,2} ?: ){0,3}(?:[\w ]{0,40} )?" + f"(?:{_REFUSED})": "option",
+    rf"^ ?[A-Za-z][\w :*!]{{0,60}}?(?:{_NO_TASK})|^(?:{_NO_TASK})": "option",
     r"^(?:[Cc]ommand timed out|Command did not complete within)": "slow",
 }
 # Words that zsh takes for globs and that were not meant as any. A path with a star that matches nothing is an answer.
@@ -52,6 +57,8 @@ _TROUBLE = (
     r"(?i:\b(?:error|fatal|cannot|can't|could not|couldn't|unable to|failed to|not found|not allowed|not supported"
     r"|invalid|unknown|missing|required|requires|must|denied|no such|matched no|no \w+ (?:\w+ )?(?:found|provided))\b)"
 )
+# Where the exit status does not say that anything failed, prose with such a word in it is not enough.
+_PLAIN_TROUBLE = rf"^(?:\[\S+\] )?(?:(?:[\w.-]+ )?(?:error|Error|ERROR|fatal|FATAL)\b|[a-z][\w.-]*: .*{_TROUBLE})"
 _NOISE = (
     r"""^(?:[-+{}"'#*|>@$…(]|//|\[.* [0-9a-f]{7,}\]|\d+ ?[|:-]|[0-9a-f]{7,40} |(?i:usage|hint|note|help)\b)|Warn|WARN"""
     r"|\S[:(]\d+[:,]\d+\)?: |^\S+\.\w+:\d+[:-]|error(?:\[E\d+\]| TS\d+| CS\d+)|could not compile"  # a compiler
@@ -113,7 +120,7 @@ def named(output: str) -> Iterator[Complaint]:
 def other(output: str, failed: bool) -> Complaint | None:
     """The first line about the surroundings, else the first that reads like an error, else all a failure said."""
     brief = failed and output.strip().count("\n") < _BRIEF_LINES
-    for words in (_SURROUNDINGS, _TROUBLE, *[r"\w"] * brief):
+    for words in (_SURROUNDINGS, _TROUBLE if failed else _PLAIN_TROUBLE, *[r"\w"] * brief):
         lines = output.split("\n") if patterns.found(words, output) else []
         # An indented line is part of a trace or of quoted code.
         troubled = (

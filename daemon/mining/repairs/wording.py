@@ -50,11 +50,15 @@ def of(change: Change, new: str, heads: list[str], setting: str, target: str, li
         "old": change.old,
         "new": f"{new}=…" if change.how == "variable" and "=" not in new else new,
         "name": change.new,
-        "folder": "the repository's top folder" if new == "." else f"`{new}`",
+        "folder": folder(new),
     }
     form = change.how if change.how != "launch" or (change.old and new) else "wrap" if new else "unwrap"
     title, rest, did = (text.format_map(values) for text in _FORMS[form])
     return Words([title, f"When `{heads[0]}` {fails}"], f"Here {subject} {fails} {rest}", f"ran {short} {did}")
+
+
+def folder(path: str) -> str:
+    return "the repository's top folder" if path == "." else f"`{path}`"
 
 
 def of_routes(head: str, right: dict[str, str]) -> Words:

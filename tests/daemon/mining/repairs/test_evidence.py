@@ -31,11 +31,11 @@ def test_the_same_repair_behind_different_pipes_is_one_rule():
         [failed("git merge main", "CONFLICT (content): Merge conflict in a.py"), "git merge main -X ours"],
         [failed("true", "<tool_use_error>Sibling tool call errored</tool_use_error>"), "make"],
         [failed("git commit -m x", "error: the signing agent went away"), "git status"],
-        [failed("npm run test", 'npm error Missing script: "test"'), "npm run lint"],
         [failed("python x.py", NO_MODULE), EDIT, "uv run python x.py"],
         [failed("python x.py", NO_MODULE), failed("uv run python x.py", NO_MODULE)],
         [failed("python x.py", NO_MODULE), "uv run python y.py"],
         [failed("make deploy", "error: could not reach the registry"), "make deploy"],
+        [failed("go vet", "go: updates to go.mod needed; to update it:\n\tgo mod tidy"), "go mod tidy", "go vet"],
         [ok("cat build.log", NO_PYTHON), "python3 x.py"],
         [failed("cd /tmp/try && python x.py", NO_MODULE), "cd /tmp/try && uv run python x.py"],
     ],
@@ -91,6 +91,14 @@ def test_with_no_repair_an_error_that_can_be_explained_needs_three_sessions(step
     [shapes] = mined([step], [step], [step])
     assert advice in shapes[0].rule.statement
     assert all(fires(shape, step) and shape.weighing.needs == 3 for shape in shapes)
+
+
+def test_a_task_that_does_not_exist_is_not_repaired_by_the_next_task():
+    steps = [failed("npm run check", 'npm error Missing script: "check"'), "npm run lint"]
+    assert mined(steps, steps) == []
+    [(check, *_)] = mined(steps, steps, steps)
+    assert (check.rule.title, check.rule.scope_repos) == ("npm run has no check", ("shop",))
+    assert "lint" not in check.rule.statement
 
 
 def test_a_wrapper_that_refuses_a_program_is_dropped_for_that_program_only():

@@ -68,6 +68,7 @@ AFTER = [
     ("pytest", "E   OSError: connection refused\n2 failed in 1s", ["docker compose up -d db", "pytest"],
      "`docker compose up -d db`"),
     ("cargo test", "error: could not find `Cargo.toml` in `/home/ann/shop`", ["cd engine && cargo test"], "`engine`"),
+    ("make docs", "make: *** No rule to make target 'docs'.  Stop.", ["cd site && make docs"], "from `site`"),
     ("mypy .", "zsh: command not found: mypy", ["source .venv/bin/activate && mypy ."], "source .venv/bin/activate"),
     ("mvn verify", "Command timed out after 2m 0s", ["nohup mvn verify > log &"], "background"),
 ]  # fmt: skip
@@ -86,7 +87,7 @@ def test_a_failure_that_the_command_shows_is_caught_before_it(command, error, re
 
 @pytest.mark.parametrize(("command", "error", "repair", "advice"), AFTER)
 def test_any_other_failure_is_explained_when_it_happens(command, error, repair, advice):
-    [[check]] = mined(*[[failed(command, error), *repair]] * 2)
+    [[*_, check]] = mined(*[[failed(command, error), *repair]] * 2)
     assert advice in check.rule.statement
     assert fires(check, failed(command, error))
     assert not fires(check, ok(command))
