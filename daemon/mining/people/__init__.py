@@ -11,6 +11,7 @@ from daemon.mining.people import (
     remedies,
     retyped,
     standards,
+    substitutes,
     topics,
 )
 
@@ -19,6 +20,7 @@ MINERS: dict[str, Miner] = {
     "objection": objections,
     "rejection": rejections,
     "remedy": remedies,
+    "substitute": substitutes,
     "flag": flags,
     "topic": topics,
     "standard": standards,

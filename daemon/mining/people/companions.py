@@ -22,6 +22,7 @@ _MISSED = (
 _NOT_PARTNERS = frozenset(
     speech.stems("test spec src lib app pkg cmd internal main index claude agents skill plan todo file code type util")
 )
+_RECORDS = (*bodies.PROSE, "", "json", "yaml", "yml", "toml", "xml", "po", "arb", "sql", "properties", "example")
 _CHANGES_ON = 6
 _PATHS_KEPT = 8
 _MIN_SHARE = 0.03
@@ -49,7 +50,8 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
 def _asked_for(scene: Scene, at: int, sentence: str, missed: bool) -> Noted | None:
     said = set(speech.stems(sentence)) - _NOT_PARTNERS
     for change in islice(nearby.changes(scene, nearby.answer(scene, at)), _CHANGES_ON):
-        if partner := _named(change.path, said):
+        # Asking for more source code is a request. Asking for a record of the change is a reminder.
+        if (missed or bodies.extension(change.path) in _RECORDS) and (partner := _named(change.path, said)):
             earlier = list(dict.fromkeys(other.path for other in nearby.changes(scene, nearby.before(scene, at))))
             code = [path for path in earlier if bodies.extension(path) not in bodies.PROSE]
             if code and not any(path.startswith(partner) for path in earlier):

@@ -20,7 +20,7 @@ ENOUGH = 3
 _SPECIAL = re.compile(r"[][\\.^$*+?(){}|]")
 _LEAD_IN = re.compile(
     r"(?i)(?:(?:ok(?:ay)?|oh|no|yes|yeah|hmm*|hey|and|also|but|so|then|please|just|again|let['’]?s"
-    r"|(?:can|could) (?:you|we)|remember(?: to| that)?|from now on|going forward)\b[\s,:]*|[-*]\s+|\d\.\s+)*"
+    r"|(?:can|could) (?:you|we)|remember(?: to| that)?|from now on|going forward|next time)\b[\s,:]*|[-*]\s+|\d\.\s+)*"
 )
 
 

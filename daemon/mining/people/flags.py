@@ -20,7 +20,7 @@ _ASKS = r"\b(?:use|using|with|pass|add|remember|forgot|need|missing|without|mit|
 _ONE_OFF = re.compile(r"force.*|amend|hard|no-verify|help|version|continue|abort|delete|admin|yes|json|comments")
 _SENDS = r" (?:-[XfFd]|--(?:method|request|data|input|field|raw-field))\b"  # a write, where a read was seen
 _PLAIN = re.compile(r"[\w./{}:@-]+", re.ASCII)
-_CALLS_BACK = 6
+_CALLS_BACK = 20
 _CALLS_ON = 2
 
 
@@ -59,7 +59,7 @@ def _is_switch(call: Call, flag: str) -> bool:
 
 def _without(scene: Scene, at: int, call: Call, flag: str) -> Call | None:
     """The last run of the same command, if that lacked the flag."""
-    earlier = nearby.calls(scene, nearby.before(scene, at), _CALLS_BACK, call.argv[0])
+    earlier = nearby.calls(scene, nearby.before(scene, at), _CALLS_BACK, call.argv[:1])
     same = next((other for other in earlier if (other.head, _target(other)) == (call.head, _target(call))), None)
     return same if same and flag not in same.flags else None
 

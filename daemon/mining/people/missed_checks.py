@@ -51,6 +51,7 @@ _GAP = r"[`:]? (?:[\w:`'/-]+ ){0,3}"
 _REPORTS = {
     name: rf"\b(?:{kind.spoken})(?:{_GAP}{_RED}\b| ?(?:失败|报错|没过|が?(?:失敗|落ち)))"
     rf"|\b(?:{_ASKS}|failing:?|broke){_GAP}(?:{kind.spoken})\b"
+    rf"|\brun{_GAP}(?:{kind.spoken})`? (?:first|before)\b"
     for name, kind in _KINDS.items()
 }
 _ANY = "|".join(f"{kind.spoken}|{kind.pasted}" for kind in _KINDS.values())
@@ -96,7 +97,7 @@ def _occasion(scene: Scene, at: int, kind: str, quote: str) -> Noted | None:
     if not code:
         return Noted(kind, quote, "", [], repair)
     since = takewhile(lambda place: place > code[0].at, earlier)
-    later = [call for call in nearby.calls(scene, since, _CALLS_BACK) if call.result and call.result.ran]
+    later = list(nearby.calls(scene, since, _CALLS_BACK))
     if any(_spelling(call, kind) and not _is_red(call) for call in later):
         return None
     paths = list(dict.fromkeys(change.path for change in code))[:8]
@@ -118,7 +119,7 @@ def _spelling(call: Call, kind: str) -> str:
             words = list(takewhile(_WORD.fullmatch, argv[programs.subcommand_at(argv, 0) :][:2]))
             words = words if words[:1] == ["run"] else words[:1]
             if words and _RUNS[kind].fullmatch(words[-1]):
-                return " ".join([argv[0] if argv[0].startswith("./") else program, *words])
+                return " ".join(["./" * (f"./{program}" in call.command.text) + program, *words])
         elif program != "test" and _RUNS[kind].fullmatch(program):
             return " ".join([program, *(word for word in argv[1:2] if word in ("run", "check"))])
     return ""

@@ -1,7 +1,7 @@
 """The commands and edits around a turn."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ _TWO_LEVELS = ("gh", "glab", "aws", "gcloud", "az")
 _GROUPS = ("run", "compose", "volume", "system", "image", "pip", "mod")
 _LOOKING = re.compile(
     "cd|ls|cat|echo|printf|head|tail|grep|rg|wc|sort|find|sed|awk|jq|which|pwd|true|test|sleep|nl|export|set|mkdir"
+    "|command"
     "|git (?:status|log|diff|show|branch|rev-parse|fetch)"
 )
 
@@ -42,6 +43,12 @@ class Call(NamedTuple):
     @property
     def argv(self) -> list[str]:
         return self.command.argvs[-1]
+
+    @property
+    def outer(self) -> str:
+        """The head of the wrapper that starts it, such as `uv run`, or its own if there is none."""
+        head = next(filter(None, map(_head, self.command.argvs)))
+        return " ".join(head.split()[:2]) if len(self.command.argvs) > 1 else head
 
     @property
     def only_looks(self) -> bool:
@@ -69,11 +76,16 @@ def answer(scene: Scene, at: int) -> Iterator[int]:
     return takewhile(lambda place: type(scene.entries[place].step) is not Say, following)
 
 
-def calls(scene: Scene, places: Iterable[int], most: int, holding: str = "") -> Iterator[Call]:
-    """The commands of the first `most` calls whose text holds a word. Those in throwaway folders are left out."""
+def calls(scene: Scene, places: Iterable[int], most: int, holding: Collection[str] = ("",)) -> Iterator[Call]:
+    """The commands of the first `most` calls, less those in throwaway folders.
+
+    Only a call whose text holds one of the words is parsed.
+    """
     steps = ((at, scene.entries[at].step) for at in places)
-    runs = ((at, step) for at, step in steps if type(step) is Run and holding in step.command)
+    runs = ((at, step) for at, step in steps if type(step) is Run)
     for at, run in islice(runs, most):
+        if not any(word in run.command for word in holding):
+            continue
         script = scene.script(run.command)
         for command in script.commands:
             if command.argvs and not scene.place(run.cwd, command.cwd).scratch and (head := _head(command.argvs[-1])):
@@ -114,9 +126,7 @@ def files(scene: Scene, places: Iterable[int]) -> Iterator[str]:
 def named_before(scene: Scene, at: int, words: str) -> tuple[str, Call] | None:
     """The recent command that the words name, down to its flag if they name that: "amend" is `git commit --amend`."""
     said = set(speech.stems(words)) - _ORDINARY_WORDS
-    runs = ((place, step) for place in before(scene, at) if type(step := scene.entries[place].step) is Run)
-    likely = (place for place, run in islice(runs, _CALLS_BACK) if any(word in run.command for word in said))
-    for call in calls(scene, likely, _CALLS_BACK) if said else ():
+    for call in calls(scene, before(scene, at), _CALLS_BACK, said):
         if not call.only_looks and (command := _named_part(call, said)):
             return command, call
     return None

@@ -20,6 +20,8 @@ _LABELLED = re.compile(
     r"|\b(in|to|under|on|against|into|using) (?:the )?[`\"']?((?-i:[#@][a-z]|[A-Z][a-z])[\w/-]{1,30})\b(?!\.\w| ?:)",
     re.IGNORECASE,
 )
+# With no label, a name after "in" is a place to file these, and otherwise a part of the product.
+_FILED = r"\b(?:issue|ticket|bug|task|card|story|epic|pr|pull request|post|message)s?\b"
 _VAGUE = frozenset(("new", "one", "small", "quick", "short", "separate", "another", "first", "up"))
 _WORDS_OF_THING = 6
 _MIN_SHARE = 0.7
@@ -39,7 +41,8 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
         for sentence in () if turn.brief else speech.saying(_MAKE, turn):
             if things := _things(sentence):
                 match = _LABELLED.search(turn.words, turn.words.find(sentence))
-                label, name = filter(None, match.groups()) if match else ("", "")
+                filed = match and (match[1] or speech.says(_FILED, sentence))
+                label, name = filter(None, match.groups()) if match and filed else ("", "")
                 quote = next((said for said in (sentence, *turn.sentences) if name and name in said), "")
                 yield turn.at, Noted(things, label.lower(), name if quote else "", quote)
 

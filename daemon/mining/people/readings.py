@@ -5,6 +5,7 @@ import re
 from itertools import chain, islice
 from typing import NamedTuple
 
+from daemon.engine import patterns
 from daemon.engine.schema import Rule
 from daemon.ingest.signals import states_standard
 from daemon.mining.miner import Scene
@@ -16,10 +17,13 @@ _NOT_THAT = rf"{speech.FORBIDS}|\b(?:not|instead|rather than|statt|au lieu|en ve
 _DISUSE = r"\b(?:don['’]?t|do not|stop) us(?:e|ing)\b"
 _USED = re.compile(r"(?:\buse |用 ?)`?([a-z0-9]+)")
 _ORDER = (
-    r"(?:^|[,;:] |\b(?:please|and|you should|you must|we|remember to) )(?:always|only|use|prefer|no \w+s? in)\b"
+    r"(?:^|[,;:] |\b(?:please|and|you should|you must|we|remember to|you to) )"
+    r"(?:always|never|only|use|prefer|no \w+s? in)\b"
     r"|\b(?:from now on|going forward|nie(?:mals)?|immer|jamais|toujours|nunca|siempre)\b|[^\x00-\x{2fff}]"
 )
 _REASON = r"\b(?:because|since|we want|weil|parce que|porque)\b|[,:;–—-] (?:it|that|they|we) \w+|因为|ので"
+# Any reason for holding back one of these is about the state of the work.
+_ROUTINE = r"^(?:run |do )?`?(?:\w+ )?(?:push|commit|merge|rebase|pull|checkout|switch|install|deploy|build|test)\b"
 _UNWANTED = r"\b(?:i|we) (?:don['’]?t|do not|never) (?:want|use)\b"
 _UNCHANGED = (
     r"\b(?:never|don['’]?t|do not)(?: ever)? (?:edit|touch|modify|change|update)\b"
@@ -49,7 +53,8 @@ class Said(NamedTuple):
     @property
     def is_general(self) -> bool:
         """A ban with a reason outlives the moment, unless it opens the session and so belongs to that task."""
-        return self.lasting or bool(self.at and speech.says(_REASON, self.sentence))
+        explained = speech.says(_REASON, self.sentence) and not speech.says(_ROUTINE, speech.forbidden(self.sentence))
+        return self.lasting or bool(self.at and explained)
 
 
 class Reading(NamedTuple):
@@ -59,6 +64,10 @@ class Reading(NamedTuple):
     body: Body | None
     """None if the statement is no rule itself."""
     detail: str = ""
+
+    def catches(self, line: str) -> bool:
+        pattern = (self.body or {}).get("matcher", {}).get("content_rx")
+        return bool(pattern and patterns.found(pattern, line))
 
 
 def compiled(said: Said) -> list[Reading]:
@@ -131,7 +140,8 @@ def banned_text(said: Said) -> Reading | None:
             *bodies.PROSE,
         ):
             body = bodies.not_in(code[1], f".{kind} files", bodies.of_kinds([kind]), change.path, sentence)
-            return Reading(code[1], [], body, change.path)
+            line = patterns.line_with(drafts.literal(code[1]), change.added) or ""
+            return Reading(code[1], [], body, line.strip()[: speech.MAX_SENTENCE])
     for change in islice(nearby.changes(scene, nearby.answer(scene, at)), _CHANGES_NEAR):
         if speech.is_named(name := posixpath.basename(change.path), sentence) and code[1] not in change.added:
             body = bodies.not_in(code[1], name, f"^{drafts.literal(change.path)}$", change.path, sentence)

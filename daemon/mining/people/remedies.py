@@ -12,15 +12,14 @@ from daemon.mining.check import Check
 from daemon.mining.miner import Clue, Scene
 from daemon.mining.people import drafts, nearby, speech
 from daemon.mining.people.nearby import Call
+from daemon.mining.repairs import signatures
 
 _PROGRAMS = drafts.any_of(set(programs.GLOBAL_OPTIONS) - {"go", "just", "make"})  # English words, unless in backticks
 _TYPED = rf"(?:(?:^|[^\w/-])({_PROGRAMS}(?: run)? [a-z][\w:-]+)|`([a-z][\w.-]*(?: run)? [a-z][\w:-]+))"
-_ERROR = re.compile(r"(?im)^(?:fatal|error|panic)\b[^\n]{8,200}")
 _VARIES = re.compile(r"""['"`]|\S*[/\\\d]""")
 _ROUTINE = r"\b(?:test|lint|fmt|format|build|check|push|commit|add|checkout|switch|pull|merge|rebase)\b"
 _AS_A_CURE = r"\b(?:run|ran|try|did|fix\w*|resolve\w*|recover)\b|^`|运行|执行|実行"
 _CALLS_NEAR = 3
-_MIN_SIGNATURE = 16
 
 
 class Noted(Struct, array_like=True):
@@ -48,21 +47,15 @@ def _cure(scene: Scene, at: int, head: str, quote: str) -> Noted | None:
         return None
     working = {call.head for call in after[after.index(remedy) + 1 :] if call.result and call.result.status == "ok"}
     for call in nearby.calls(scene, nearby.before(scene, at), _CALLS_NEAR):
-        if call.head in working and call.head != remedy.head and (line := _error(call)):
+        if call.head in working and call.head != remedy.head and (complaint := _complaint(call)):
             argv = [remedy.argv[0], *remedy.argv[programs.subcommand_at(remedy.argv, 0) :]]
-            return Noted(head, quote, shlex.join(argv), call.head, line)
+            return Noted(head, quote, shlex.join(argv), call.head, complaint.line)
     return None
 
 
-def _error(call: Call) -> str:
+def _complaint(call: Call) -> signatures.Complaint | None:
     failed = call.result and call.result.status == "failed" and call.command is call.script.commands[-1]
-    match = _ERROR.search(call.result.output) if failed and call.result else None
-    return match[0].strip() if match and len(_signature(match[0])) >= _MIN_SIGNATURE else ""
-
-
-def _signature(line: str) -> str:
-    """The line up to the first name, path or number."""
-    return _VARIES.split(line, maxsplit=1)[0].rstrip(" :")
+    return signatures.other(call.result.output, True) if failed and call.result else None
 
 
 def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) -> Iterator[Check]:
@@ -72,17 +65,19 @@ def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) ->
 
 
 def _body(cure: Noted) -> drafts.Body:
-    signature = _signature(cure.detail)
+    gist = _VARIES.split(cure.detail, maxsplit=1)[0].rstrip(" :") or cure.detail
+    pattern = signatures.Complaint("other", cure.detail).signature
+    pattern += "$" * patterns.found(f"{pattern}$", cure.detail)
     return {
-        "title": f'On "{signature[:30]}", run `{cure.head}`',
-        "statement": f'When `{cure.failed}` fails with "{signature}", `{cure.repair}` is the known cure. '
+        "title": f'Run `{cure.head}` on "{gist}"',
+        "statement": f'When `{cure.failed}` fails with "{gist}", `{cure.repair}` is the known cure. '
         "Try it before investigating.",
-        "did": f'hit "{signature}" and had to be told the cure',
+        "did": f'hit "{gist}" and had to be told the cure',
         "quote_rx": drafts.literal(cure.head),
         "matcher": {
             "event": "output",
             "command": cure.failed.split()[0],
-            "content_rx": f"^{drafts.literal(signature)}",
+            "content_rx": pattern,
         },
         "examples": {
             "fires": [{"run": cure.failed, "exit": 1, "output": cure.detail}],

@@ -15,7 +15,7 @@ _MAX_WORDS = 1200
 """In characters. A longer turn is a brief for one task, of which only the opening is read."""
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
-CLAUSE_END = re.compile(r"[,;] |[，、；(]| [-–—]+>? | (?:and then|and|then|but|because|und|et|puis) ")
+CLAUSE_END = re.compile(r"[,;] (?:and )?|[，、；(]| [-–—]+>? | (?:and then|and|then|but|because|und|et|puis) ")
 _WORD = re.compile(r"[a-z0-9]+(?![^\W_\u3040-\u9fff])|[^\W_\u3040-\u9fff]+|[\u3040-\u9fff]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ed|es|e|(?<!s)s)$")

@@ -7,30 +7,14 @@ from itertools import islice
 from msgspec import Struct
 
 from daemon.ingest.history import SessionRow
-from daemon.ingest.signals import states_standard
 from daemon.mining.check import Check
 from daemon.mining.miner import Clue, Scene
-from daemon.mining.people import bodies, drafts, readings, speech
+from daemon.mining.people import drafts, notes, readings, speech
 from daemon.mining.people.readings import Reading, Said
 
-_FROM_NOW_ON = (
-    r"\b(?:from now on|going forward|as a rule|(?:every time|whenever) you|ab jetzt|in zukunft|d.sormais"
-    r"|a partir de ahora)\b|^\W*(?:\w+,? )?(?:in (?:the )?future|next time)\b|以后|今后|今後|これから"
-)
-_ALWAYS = r"(?:always|never|immer|niemals|toujours|jamais|siempre|nunca)"
-_LASTING = rf"{_FROM_NOW_ON}|\b(?:{_ALWAYS}|ever|everywhere)\b|总是|永远|必ず|常に|絶対"
-_ORDERS_ALWAYS = (
-    r"(?:^\W*(?:(?:ok|and|also|but|so|no|please|remember(?: to)?)\W+)*|\byou (?:should|must|need to) )"
-    rf"{_ALWAYS} (?:ever )?(?:use|run|ask|commit|push|test|write|add|check|create|prefer|follow|read|put|keep|make sure"
-    r"|edit|touch|update|open|branch|rebase|merge|delete|reply|answer|tell|mock|hard-?code|include|install|deploy)\b"
-)
 _PERMITS = r"\b(?:you (?:can|may)|(?:fine|ok|okay|allowed|free) to|(?:is|are) (?:fine|ok|okay|allowed))\b"
 _NO_ORDER = r"[?？]\W*$|\b(?:might|maybe|perhaps|wonder|never mind|users?|customers?|i will|i['’]ll|we will|we['’]ll)\b"
-_POINTS = r"\b(?:do|does|doing|happen\w*|repeat\w*|like|break) (?:this|that|it)\b|\b(?:this|that|it) (?:again|never)\b"
-_MARKERS = frozenset(
-    speech.stems("always never ever not don dont stop from going forward future rule next time every whenever")
-)
-_READERS = (readings.choice, readings.frozen_file, readings.other_tool, readings.banned_text, readings.banned_command)
+_READERS = (readings.choice, readings.frozen_file, readings.other_tool, readings.banned_command, notes.read)
 
 Key = tuple[str, str]
 
@@ -45,10 +29,10 @@ class Noted(Struct, array_like=True):
 
 def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
     for turn in speech.turns(scene):
-        for sentence in () if turn.brief else speech.saying(f"{_LASTING}|{readings.CUES}", turn):
+        for sentence in () if turn.brief else speech.saying(f"{notes.LASTING}|{readings.CUES}", turn):
             if speech.says(_NO_ORDER, sentence):
                 continue
-            lasting = speech.says(_LASTING, sentence)
+            lasting = speech.says(notes.LASTING, sentence)
             passing = speech.says(speech.FOR_NOW, sentence) and not lasting
             for reading in () if passing else _read(Said(scene, turn.at, sentence, lasting)):
                 yield turn.at, Noted(*reading, sentence)
@@ -56,24 +40,14 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
 
 def _read(said: Said) -> list[Reading]:
     if speech.says(_PERMITS, said.sentence) and not speech.says(speech.FORBIDS, said.sentence):
-        return [Reading("", speech.stems(said.sentence), None)] if speech.says(_FROM_NOW_ON, said.sentence) else []
-    if found := readings.compiled(said):
+        return [Reading("", speech.stems(said.sentence), None)] if speech.says(notes.FROM_NOW_ON, said.sentence) else []
+    found = readings.compiled(said)
+    # The words alone may take a name for a program or a package. The edit that drew them shows better.
+    if (shown := readings.banned_text(said)) and not any(reading.catches(shown.detail) for reading in found):
+        return [shown]
+    if found:
         return found
-    return list(islice(filter(None, (reader(said) for reader in (*_READERS, _note))), 1))
-
-
-def _note(said: Said) -> Reading | None:
-    """Only an order to the agent that makes sense away from its session."""
-    sentence = said.sentence
-    ordered = speech.says(_ORDERS_ALWAYS, sentence) or (
-        speech.says(_FROM_NOW_ON, sentence) and states_standard(sentence)
-    )
-    subject = " ".join(sorted(set(speech.stems(sentence)) - _MARKERS))
-    if not (ordered and subject) or speech.says(_POINTS, sentence):
-        return None
-    doing, omitting = subject, f"not {subject}"
-    banned, blessed = (doing, omitting) if speech.says(speech.FORBIDS, sentence) else (omitting, doing)
-    return Reading(banned, [blessed], bodies.note(sentence))
+    return list(islice(filter(None, (reader(said) for reader in _READERS)), 1))
 
 
 def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) -> Iterator[Check]:
