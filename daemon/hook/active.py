@@ -1,5 +1,6 @@
 """The active rules, kept in a file beside the store so that most calls open neither the store nor the rule schema."""
 
+import marshal
 import os
 import time
 from contextlib import suppress
@@ -12,7 +13,8 @@ import msgspec
 from msgspec import Struct
 
 from daemon import engine
-from daemon.hosts.dialect import Heard
+from daemon.hook import client
+from daemon.hosts.dialect import Heard, dialects
 from store.errors import RulesError
 from store.events import digest, encode
 from store.fire_events import live_folder, write_whole
@@ -28,7 +30,7 @@ _CLOCK_TICK_NS = 20_000_000
 
 
 class Active(Struct, dict=True):
-    stamp: str = ""
+    stamp: list[tuple[int, int, int]] = []
     """Of the files that it was read from."""
     version: str = ""
     """Of the rulebook, the settings and the schema."""
@@ -37,6 +39,8 @@ class Active(Struct, dict=True):
     """The rules' lanes, and "prompt", "change" and "repo" if one depends on those."""
     bodies: bytes = b"\x80"
     """Each rule with all its fields, which were validated when it was filed."""
+    triggers: dict[str, client.Triggers] = {}
+    """The client's screen, by host."""
 
     @cached_property
     def rules(self) -> dict[str, "Rule"]:
@@ -72,13 +76,16 @@ def current(store_file: Path, settings_file: Path, held: Active | None) -> Activ
         return Active()
     copy = live_folder(store_file) / "active.rules"
     held = held or _load(copy)
-    stamp = _stamp(store_file, f"{store_file}-wal", settings_file, _SCHEMA)
-    if stamp and stamp == held.stamp:
-        return held
+    files = [os.path.abspath(file) for file in (store_file, f"{store_file}-wal", settings_file, _SCHEMA)]
     with suppress(RulesError, OSError):
-        held = _read(store_file, settings_file, held)
-        held.stamp = stamp
-        write_whole(copy, encode(held))
+        stamp = client.stamp(files)
+        if any(abs(time.time_ns() - changed) < _CLOCK_TICK_NS for *_, changed in stamp):
+            stamp = []  # a file this fresh could change again and keep its time
+        if not stamp or stamp != held.stamp:
+            held = _read(store_file, settings_file, held)
+            held.stamp = stamp
+            write_whole(copy.with_name(client.SCREEN), marshal.dumps((files, stamp, held.triggers)))
+            write_whole(copy, encode(held))
     return held
 
 
@@ -89,29 +96,22 @@ def _load(copy: Path) -> Active:
         return Active()
 
 
-def _stamp(*files: Path | str) -> str:
-    """Empty if a file is so fresh that it could change again and keep its time."""
-    stats = []
-    for file in files:
-        with suppress(OSError):
-            if (stat := os.stat(file)).st_size:  # a mere reader leaves an empty WAL
-                stats.append((stat.st_ino, stat.st_size, stat.st_mtime_ns))
-    return "" if any(abs(time.time_ns() - changed) < _CLOCK_TICK_NS for *_, changed in stats) else repr(stats)
-
-
 def _read(store_file: Path, settings_file: Path, held: Active) -> Active:
+    from daemon.hook import screen
     from daemon.rulebook import book
     from store.database import peek_store
 
     chosen = settings_or_defaults(settings_file)
     with peek_store(store_file) as store:
         latest = store.value("SELECT key FROM events WHERE seq = ?", book.version(store))  # also tells stores apart
-        if (version := str(digest(f"{latest} {chosen!r} {_stamp(_SCHEMA)}".encode()))) == held.version:
+        if (version := str(digest(f"{latest} {chosen!r} {client.stamp([_SCHEMA])}".encode()))) == held.version:
             return held
         rules = book.active(store)
     bodies = {id: {**rule.model_dump(exclude={"examples"}), "lane": rule.lane} for id, rule in rules.items()}
     needs = {need for rule in rules.values() for need in _needs(rule)}
-    return Active("", version, chosen.wrappers, needs | {"repo"} if needs and chosen.exclude else needs, encode(bodies))
+    needs |= {"repo"} if rules and chosen.exclude else set()
+    triggers = {name: screen.triggers(rules.values(), sends_output=d.SENDS_OUTPUT) for name, d in dialects().items()}
+    return Active([], version, chosen.wrappers, needs, encode(bodies), triggers if rules else {})
 
 
 def _needs(rule: "Rule") -> set[str]:

@@ -13,8 +13,6 @@ def answer_and_exit(folder: str, host: str) -> None:
     from daemon.hook.pipeline import MAX_PAYLOAD, Hook
 
     payload = sys.stdin.buffer.read(MAX_PAYLOAD + 1)
-    while sys.stdin.buffer.read(1 << 20):  # or the host would find its pipe broken
-        pass
     hook = Hook(*paths.beside_the_client(Path(folder)))
     sys.stdout.buffer.write(hook.answer(payload, host) + b"\n")
     sys.stdout.flush()

@@ -11,6 +11,7 @@ import msgspec
 from daemon.engine.state import Fire
 from daemon.hook import active, memory, modes, whereabouts
 from daemon.hook.active import Active
+from daemon.hook.client import TRIAL_COMMAND
 from daemon.hook.memory import Memory
 from daemon.hosts.dialect import Dialect, Heard, Json, dialects
 from daemon.hosts.loose import well_formed
@@ -21,8 +22,6 @@ from store.steps import Edit, Run, Step
 
 NO_OPINION = b"{}"
 MAX_PAYLOAD = 32_000_000
-TRIAL_COMMAND = "rules-doctor-trial"
-"""Always refused, and never recorded, so that `rules doctor` can try the whole way with no rule turned on."""
 
 _MAX_DETAIL = 300
 

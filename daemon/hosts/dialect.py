@@ -33,6 +33,8 @@ class Dialect(Protocol):
     NAME: str
     APPROVAL: str
     """What the person must do before the host runs a new hook, if anything."""
+    SENDS_OUTPUT: bool
+    """Whether the payload after a command holds all the output that `hear` reports."""
 
     def claims(self, payload: Json) -> bool:
         """Whether it is this host's for certain. Cursor runs Claude Code's entries too, with its own payloads."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from daemon import paths, settings
-from daemon.hook.pipeline import TRIAL_COMMAND
+from daemon.hook.client import TRIAL_COMMAND
 from daemon.hosts.dialect import Dialect, dialects
 from daemon.service import hooks, hostconfig
 from store.database import open_store

@@ -11,6 +11,7 @@ from store.steps import Result
 
 NAME = claude.NAME
 APPROVAL = ""
+SENDS_OUTPUT = True
 
 _TOOLS = "Bash|Edit|MultiEdit|NotebookEdit|Write"
 _EVENTS = {

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from daemon.hook import client
 from daemon.service import hooks
 from tests.daemon.hook.support import (
     CHECK_FIRST,
@@ -92,8 +93,8 @@ def test_a_broken_installation_blocks_nothing_and_the_doctor_says_so(home, comma
 
 
 def test_a_hook_that_is_stuck_gives_up(home, command):
-    client = home.data / "hook" / hooks.CLIENT
-    client.write_text(client.read_text().replace("SECONDS = 8", "SECONDS = 1"))
+    copy = home.data / "hook" / hooks.CLIENT
+    copy.write_text(copy.read_text().replace("SECONDS = 8", "SECONDS = 1"))
     with subprocess.Popen(command, shell=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as never_fed:
         wait_until(lambda: never_fed.poll() is not None)
         assert (never_fed.returncode, json.load(never_fed.stdout)) == (0, {})
@@ -123,3 +124,13 @@ def test_a_call_that_no_rule_is_about_does_not_load_the_engine(home, command):
 
     assert "pydantic" in loaded()
     assert not loaded() & {"pydantic", "re2", "sqlite3", "tree_sitter"}
+
+
+def test_the_client_answers_alone_until_a_rule_could_care(home, command):
+    def is_idle(text):
+        return client.is_idle(str(home.data), "claude", json.dumps(before(text)).encode())
+
+    wait_until(lambda: as_host(command, before("ls")) == {} and is_idle("pip install x"))
+    assert not is_idle("npm install")
+    turn_on(home, PIP, mode="block")
+    assert refusal(as_host(command, before("pip install x")))
