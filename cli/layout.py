@@ -4,9 +4,17 @@ import shutil
 import sys
 import textwrap
 
+from cli.blocks import Block, Field, Item, Line, Row, Section, Tone
 from cli.text import one_line, say
 
 _LABEL_WIDTH = 17
+_STYLES: dict[Tone, dict[str, bool | str]] = {
+    "plain": {},
+    "strong": {"bold": True},
+    "quiet": {"dim": True},
+    "good": {"fg": "green"},
+    "warning": {"fg": "yellow"},
+}
 
 
 def width() -> int:
@@ -19,7 +27,7 @@ def wrap(text: str, lead: str = "", **style: bool | str) -> None:
 
 
 def field(label: str, text: str, **style: bool | str) -> None:
-    wrap(text, f"    {label}".ljust(_LABEL_WIDTH), **style)
+    wrap(text, f"    {label} ".ljust(_LABEL_WIDTH), **style)
 
 
 def cut_field(label: str, text: str) -> None:
@@ -28,3 +36,37 @@ def cut_field(label: str, text: str) -> None:
 
 def heading(text: str) -> None:
     say(f"\n{text}", bold=True, underline=True)
+
+
+def section(shown: Section) -> None:
+    if shown.blocks:
+        heading(shown.title)
+    for block in shown.blocks:
+        draw(block, "    ")
+
+
+def draw(block: Block, indent: str = "") -> None:
+    if isinstance(block, Line):
+        wrap(block.text, indent, **_STYLES[block.tone])
+    elif isinstance(block, Item):
+        wrap(block.text, lead := f"{indent}{block.id}  " if block.id else f"{indent}- ")
+        for line in block.below:
+            draw(line, " " * len(lead))
+    elif isinstance(block, Field):
+        field(f"{block.label}:", block.text)
+    else:
+        _row(block)
+
+
+def _row(row: Row) -> None:
+    title = f"{row.number:>2}  {row.title}"
+    say()
+    say(f"{title}  {row.tag:>{max(width() - len(title) - 2, 0)}}", bold=True)
+    for ground in row.grounds:
+        draw(ground)
+    for index, line in enumerate(row.seen):
+        cut_field("" if index else "Seen:", line)
+    field("With it on:", row.effect)
+    field("→ Turn on", f"{row.command}   ({row.mode})", fg="green")
+    if row.evidence:
+        field("evidence:", row.evidence, dim=True)

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from cli import layout
-from cli.layout import field
-from cli.text import count, day, one_line, say, short_path
+from cli.blocks import Field, Row
+from cli.text import count, day, one_line, short_path
 from daemon.findings.proposals import Proposal
 from daemon.mining.check import Declaration, Sighting
 
@@ -24,22 +24,24 @@ _EFFECTS = {
 
 
 def show(number: int, proposal: Proposal, examples: int = 2, flags: str = "") -> None:
+    layout.draw(row(number, proposal, examples, flags))
+
+
+def row(number: int, proposal: Proposal, examples: int = 2, flags: str = "") -> Row:
     """`flags` are those that `rules propose` needs to find the row."""
-    rule = proposal.rule
-    title, tag = f"{number:>2}  {one_line(rule.title)}", f"{LANES[rule.lane]} · {_reach(proposal)}"
-    say()
-    say(f"{title}  {tag:>{max(layout.width() - len(title) - 2, 0)}}", bold=True)
-    field("Why:", _why(proposal))
-    if cost := _cost(proposal):
-        field("Cost:", cost)
-    for index, line in enumerate(_seen(proposal)[:examples]):
-        layout.cut_field("" if index else "Seen:", line)
-    is_note = proposal.ruling.decision == "note"
-    field("With it on:", f'{_EFFECTS["note" if is_note else proposal.suggested_mode]} "{rule.statement}"')
-    mode = f"a note, since {proposal.ruling.reason}" if is_note else f"suggested mode: {proposal.suggested_mode}"
-    field("→ Turn on", f"rules propose {proposal.check.id}{flags}   ({mode})", fg="green")
-    if proposal.troubled:
-        field("evidence:", _evidence(proposal), dim=True)
+    rule, is_note = proposal.rule, proposal.ruling.decision == "note"
+    return Row(
+        number,
+        proposal.check.id,
+        one_line(rule.title),
+        f"{LANES[rule.lane]} · {_reach(proposal)}",
+        [ground for ground in (Field("Why", _why(proposal)), Field("Cost", _cost(proposal))) if ground.text],
+        _seen(proposal)[:examples],
+        f'{_EFFECTS["note" if is_note else proposal.suggested_mode]} "{rule.statement}"',
+        f"rules propose {proposal.check.id}{flags}",
+        f"a note, since {proposal.ruling.reason}" if is_note else f"suggested mode: {proposal.suggested_mode}",
+        _evidence(proposal) if proposal.troubled else "",
+    )
 
 
 def _reach(proposal: Proposal) -> str:

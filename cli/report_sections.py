@@ -1,63 +1,60 @@
-"""The sections of the full report that follow the proposed rules. An empty one is left out."""
+"""The sections of the full report, other than the proposed rules."""
 
 from collections import Counter, defaultdict
 
 from cli import report_rows
-from cli.layout import heading, wrap
-from cli.text import count, day, one_line, say, short_path
+from cli.blocks import Block, Field, Item, Line, Section
+from cli.text import count, day, one_line, short_path
 from daemon.findings.decisions import RECENT_SESSIONS
 from daemon.findings.report import InUse, Report
 from daemon.mining.check import Declaration
 
-_ITEM = "    - "
-_BELOW = " " * len(_ITEM)
 
-
-def standards(report: Report) -> None:
-    asserted = [proposal for proposal in report.proposals if proposal.origin == "asserted" and proposal.evidence.quotes]
-    if asserted:
-        heading("Standards that you asserted")
-    for proposal in asserted:
+def standards(report: Report) -> Section:
+    items: list[Block] = []
+    for proposal in (p for p in report.proposals if p.origin == "asserted" and p.evidence.quotes):
         fate = report_rows.LANES[proposal.rule.lane] if proposal.offered else f"not offered: {proposal.ruling.reason}"
-        wrap(f"{report_rows.quoted(proposal.evidence.quotes[-1])}: {fate}.", f"    {proposal.check.id}  ")
-        for earlier in proposal.check.overruled:
-            wrap(f"This conflicts with {report_rows.quoted(earlier)}. The latest wins.", " " * 14, fg="yellow")
+        conflicts = tuple(
+            Line(f"This conflicts with {report_rows.quoted(earlier)}. The latest wins.", "warning")
+            for earlier in proposal.check.overruled
+        )
+        items.append(Item(f"{report_rows.quoted(proposal.evidence.quotes[-1])}: {fate}.", proposal.check.id, conflicts))
+    return Section("Standards that you asserted", items)
 
 
-def unbroken(report: Report, flags: str) -> None:
-    if not (rows := report.decided("declared_unbroken")):
-        return
-    heading("Declared but not broken")
-    for proposal in rows:
+def unbroken(report: Report, flags: str) -> Section:
+    items: list[Block] = []
+    for proposal in report.decided("declared_unbroken"):
         sentence, sessions = proposal.check.declaration, len(proposal.evidence.fired)
         notes = [short_path(sentence.path)] if sentence else []
         notes += [f"broken in {count(sessions, 'session')}"] * bool(sessions)
         notes += [f"{sentence.enforced_by} already checks it"] if sentence and sentence.enforced_by else []
-        wrap(f"{proposal.rule.title} ({'; '.join(notes)})", f"    {proposal.check.id}  ")
-    wrap(f"`rules propose{flags}` asks about these once, together.", "    ", dim=True)
+        items.append(Item(f"{proposal.rule.title} ({'; '.join(notes)})", proposal.check.id))
+    if items:
+        items.append(Line(f"`rules propose{flags}` asks about these once, together.", "quiet"))
+    return Section("Declared but not broken", items)
 
 
-def declared(report: Report) -> None:
+def declared(report: Report) -> Section:
     checks = Counter(p.check.declaration.path for p in report.proposals if p.check.declaration)
     left: dict[str, list[Declaration]] = defaultdict(list)
     for sentence in report.uncompiled:
         left[sentence.path].append(sentence)
-    if checks or left:
-        heading("What the instruction files declare")
+    items: list[Block] = []
     for path in dict.fromkeys([*checks, *left]):
         rest = f", and {count(len(left[path]), 'directive')} that could not be compiled:" if left[path] else "."
-        wrap(f"{short_path(path)}: {count(checks[path], 'check')}{rest}", "    ")
+        items.append(Line(f"{short_path(path)}: {count(checks[path], 'check')}{rest}"))
         for sentence in left[path]:
             why = f"{sentence.enforced_by} already checks it" if sentence.enforced_by else sentence.why_not
-            wrap(f'"{one_line(sentence.text, 160)}" ({why})', "  " + _ITEM)
+            items.append(Item(f'"{one_line(sentence.text, 160)}" ({why})'))
+    return Section("What the instruction files declare", items)
 
 
-def already_on(report: Report) -> None:
-    if report.active:
-        heading("Rules already on")
-    for in_use in report.active:
-        entry = in_use.entry
-        wrap(f"{entry.rule.title} ({entry.mode}). {_record(in_use)}", f"    {entry.id}  ")
+def already_on(report: Report) -> Section:
+    return Section(
+        "Rules already on",
+        [Item(f"{on.entry.rule.title} ({on.entry.mode}). {_record(on)}", on.entry.id) for on in report.active],
+    )
 
 
 def _record(in_use: InUse) -> str:
@@ -70,50 +67,52 @@ def _record(in_use: InUse) -> str:
     return f"{share} Consider `rules retire {entry.id}`." if idle else share
 
 
-def skills(report: Report) -> None:
-    if requests := report.requests:
-        heading("Skills")
-    for request in requests:
+def skills(report: Report) -> Section:
+    items: list[Block] = []
+    for request in report.requests:
         invoked = f"The skill {request.skill} was invoked in {request.invoked:,}"
         verdict = {
             "propose": "No skill does this: it is worth one.",
             "retyped": f"{invoked}, so it is mostly retyped by hand.",
             "covered": f"{invoked}, so it is covered.",
         }[request.verdict]
-        wrap(f'"{one_line(request.text)}" in {count(request.sessions, "session")} of {request.repo}. {verdict}', _ITEM)
-        for other in request.others:
-            wrap(f'"{one_line(other)}"', _BELOW, dim=True)
+        text = f'"{one_line(request.text)}" in {count(request.sessions, "session")} of {request.repo}. {verdict}'
+        items.append(Item(text, below=tuple(Line(f'"{one_line(other)}"', "quiet") for other in request.others)))
+    return Section("Skills", items)
 
 
-def block_candidates(report: Report) -> None:
-    if candidates := report.block_candidates:
-        heading("Worth blocking")
-    for proposal, regretted in candidates:
+def block_candidates(report: Report) -> Section:
+    items: list[Block] = []
+    for proposal, regretted in report.block_candidates:
         share = f"{regretted:,} of the {count(len(proposal.evidence.fired), 'session')} in which it fired"
-        wrap(f"{proposal.rule.title}: undone, refused or questioned in {share}.", f"    {proposal.check.id}  ")
+        items.append(Item(f"{proposal.rule.title}: undone, refused or questioned in {share}.", proposal.check.id))
+    return Section("Worth blocking", items)
 
 
-def workflows(report: Report) -> None:
-    if chains := report.workflows:
-        heading("Repeated workflows")
-    for chain in chains:
-        wrap(f"`{one_line(chain.chain)}` in {count(chain.sessions, 'session')} of {chain.repo}", _ITEM)
+def workflows(report: Report) -> Section:
+    return Section(
+        "Repeated workflows",
+        [Item(f"`{one_line(w.chain)}` in {count(w.sessions, 'session')} of {w.repo}") for w in report.workflows],
+    )
 
 
-def skipped(report: Report) -> None:
-    if rows := report.decided("skip"):
-        heading("Skipped")
-    for proposal in rows:
-        sessions = count(len(proposal.troubled), "session")
-        wrap(f"{proposal.rule.title}: {sessions}, but {proposal.ruling.reason}.", f"    {proposal.check.id}  ")
+def skipped(report: Report) -> Section:
+    return Section(
+        "Skipped",
+        [
+            Item(f"{p.rule.title}: {count(len(p.troubled), 'session')}, but {p.ruling.reason}.", p.check.id)
+            for p in report.decided("skip")
+        ],
+    )
 
 
-def blamed(report: Report) -> None:
+def blamed(report: Report) -> list[Section]:
+    found = []
     for proposal in report.offered:
         if proposal.blame:
             sentence, corrected = proposal.blame
             sessions = count(len(proposal.evidence.bitten), "session")
-            say()
-            wrap(f"Your instructions cause a failure, in {sessions}: {proposal.rule.title}.", bold=True, fg="yellow")
-            wrap(f'{report_rows.place(sentence)}: "{one_line(sentence.text, 300)}"', "    It says:      ")
-            wrap(f'"{one_line(corrected, 500)}"', "    Change it to: ")
+            says = Field("It says", f'{report_rows.place(sentence)}: "{one_line(sentence.text, 300)}"')
+            title = f"Your instructions cause a failure, in {sessions}: {proposal.rule.title}."
+            found.append(Section(title, [says, Field("Change it to", f'"{one_line(corrected, 500)}"')]))
+    return found

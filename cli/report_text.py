@@ -1,10 +1,13 @@
 """The report for people: the summary and the first screen, or everything."""
 
+import itertools
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
-from cli import damage, report_rows, report_sections, workspace
-from cli.layout import heading, wrap
+from cli import damage, layout, report_rows, report_sections, workspace
+from cli.blocks import Line, Section
+from cli.layout import wrap
 from cli.text import HOST_TITLES, count, day, say
 from daemon.findings.proposals import Proposal
 from daemon.findings.report import Report
@@ -15,26 +18,27 @@ LANES, _row = report_rows.LANES, report_rows.show
 
 def show(report: Report, summary: dict[str, Any], flags: str, *, full: bool, demo: bool) -> None:
     """`flags` repeat this report's selection on another command."""
-    if demo:
-        say("Demo: these sessions are made up, and your store is untouched.", fg="yellow")
-    if report.history.sessions:
-        _summary(report)
-    else:
-        wrap(workspace.why_empty(report.history), bold=True)
-    for sentence in damage.sentences(summary):
-        wrap(f"{sentence} `rules status` has the details.", fg="yellow")
-    for problem in report.unreadable:
-        wrap(problem, fg="yellow")
+    for line in opening(report, summary, demo=demo):
+        layout.draw(line)
     if not (report.history.sessions or report.proposals or report.uncompiled):
         return
-    report_sections.blamed(report)
+    for section in report_sections.blamed(report):
+        layout.section(section)
     if full or not (report.history.sessions or report.offered):
-        _everything(report, flags)
+        for section in everything(report, flags):
+            layout.section(section)
     else:
         for number, proposal in enumerate(sorted(report.offered[:FIRST_SCREEN], key=_reach), start=1):
             report_rows.show(number, proposal, flags=_needed(proposal, flags))
     say()
-    wrap(f"Next: {_next_step(report, flags, full=full, demo=demo)}", bold=True)
+    wrap(f"Next: {next_step(report, flags, full=full, demo=demo)}", bold=True)
+
+
+def opening(report: Report, summary: dict[str, Any], *, demo: bool) -> list[Line]:
+    lines = [Line("Demo: these sessions are made up, and your store is untouched.", "warning")] * demo
+    lines += _summary(report) if report.history.sessions else [Line(workspace.why_empty(report.history), "strong")]
+    lines += [Line(f"{sentence} `rules status` has the details.", "warning") for sentence in damage.sentences(summary)]
+    return lines + [Line(problem, "warning") for problem in report.unreadable]
 
 
 def _reach(proposal: Proposal) -> tuple[bool, int]:
@@ -49,24 +53,29 @@ def _needed(proposal: Proposal, flags: str) -> str:
     return flags if given or proposal.origin == "starter" else ""
 
 
-def _everything(report: Report, flags: str) -> None:
-    report_sections.standards(report)
-    number = 0
+def everything(report: Report, flags: str) -> list[Section]:
+    """What `--full` and the page both show."""
+    return [
+        report_sections.standards(report),
+        *_proposed(report, flags),
+        report_sections.unbroken(report, flags),
+        report_sections.declared(report),
+        report_sections.already_on(report),
+        report_sections.skills(report),
+        report_sections.block_candidates(report),
+        report_sections.workflows(report),
+        report_sections.skipped(report),
+    ]
+
+
+def _proposed(report: Report, flags: str) -> Iterator[Section]:
+    numbers = itertools.count(1)
     for lane, words in report_rows.LANES.items():
-        if rows := [proposal for proposal in report.offered if proposal.rule.lane == lane]:
-            heading(f"Proposed: {words}")
-        for proposal in sorted(rows, key=_reach):
-            report_rows.show(number := number + 1, proposal, 3, _needed(proposal, flags))
-    report_sections.unbroken(report, flags)
-    report_sections.declared(report)
-    report_sections.already_on(report)
-    report_sections.skills(report)
-    report_sections.block_candidates(report)
-    report_sections.workflows(report)
-    report_sections.skipped(report)
+        rows = sorted((proposal for proposal in report.offered if proposal.rule.lane == lane), key=_reach)
+        yield Section(f"Proposed: {words}", [report_rows.row(next(numbers), p, 3, _needed(p, flags)) for p in rows])
 
 
-def _next_step(report: Report, flags: str, *, full: bool, demo: bool) -> str:
+def next_step(report: Report, flags: str, *, full: bool, demo: bool) -> str:
     if demo:
         return "run `rules report` once you have some sessions of your own."
     more = 0 if full else len(report.offered[FIRST_SCREEN:])
@@ -79,22 +88,24 @@ def _next_step(report: Report, flags: str, *, full: bool, demo: bool) -> str:
     return "add --all to look further back." if report.history.days else "come back after more sessions."
 
 
-def _summary(report: Report) -> None:
+def _summary(report: Report) -> list[Line]:
     sessions, offered = report.history.sessions, report.offered
     hosts = ", ".join(f"{n:,} {HOST_TITLES[host]}" for host, n in Counter(row.host for row in sessions).most_common())
     dates = " to ".join(dict.fromkeys((day(min(row.started for row in sessions)), day(sessions[0].ended))))
-    wrap(f"{count(len(sessions), 'session')} {workspace.scope(report.history)}: {dates} ({hosts})", bold=True)
+    lines = [Line(f"{count(len(sessions), 'session')} {workspace.scope(report.history)}: {dates} ({hosts})", "strong")]
     parts = [_caught(offered) if offered else "Nothing here is worth a rule."]
     if corrected := sum(bool(session.corrections) for session in sessions):
         parts.append(f"You corrected the agent in {count(corrected, 'session')}.")
-    wrap(" ".join(parts))
+    lines.append(Line(" ".join(parts)))
     counts = {
         "declared but not broken": len(report.decided("declared_unbroken")),
         "already on": len(report.active),
         "skipped as rare, harmless, over or covered": len(report.decided("skip")),
     }
     if any(counts.values()):
-        wrap(f"Other rules: {', '.join(f'{n:,} {words}' for words, n in counts.items() if n)}.", dim=True)
+        others = ", ".join(f"{n:,} {words}" for words, n in counts.items() if n)
+        lines.append(Line(f"Other rules: {others}.", "quiet"))
+    return lines
 
 
 def _caught(offered: list[Proposal]) -> str:
