@@ -38,6 +38,7 @@ VALUE_OPTIONS = _table({
     "gh": "-b --body -t --title -f -F --field --raw-field --body-file -X --method -q --jq -H --header --notes",
     "docker compose": "--file -p --project-name --env-file --profile",
     "grep, rg": "-e --regexp -f -g --glob -t --type -T -A -B -C -m",
+    "cp, mv": "-t --target-directory",
     "sed": "-e --expression -f",
     "perl": "-e -E -M -I",
     "curl": "-d --data -H --header -X -o -u -A -w",

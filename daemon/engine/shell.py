@@ -157,6 +157,8 @@ class _Walker:
             self._set(argv[1:])
         elif program == "eval":
             return self.sequence(syntax.tokens(" ".join(argv[1:]), depth + 1), needs, follows, depth + 1)
+        elif text := _run_later(command.argvs):
+            self._scoped(Group(syntax.tokens(text, depth + 1), "block"), needs, follows, None, depth)
         elif program in programs.SHELLS and (text := _handed_to_shell(argv, command.stdin)):
             outer = self._cwd, self._errexit, self._pipefail
             self._errexit = self._pipefail = False
@@ -231,6 +233,13 @@ def _handed_to_shell(argv: list[str], stdin: str | None) -> str | None:
         if word[:1] not in ("-", "+") and not argv[at - 1].endswith("o") and argv[0] != "su":
             return stdin if "-s" in argv[:at] else None  # a script file
     return None if "-n" in argv else stdin
+
+
+def _run_later(argvs: list[list[str]]) -> str:
+    """The quoted command of `trap 'x' EXIT` or `watch 'x'`."""
+    if argvs[-1][0] == "trap":
+        return "".join(argvs[-1][1:2])
+    return argvs[-2][-1] if len(argvs) > 1 and argvs[-2][0] in ("watch", "env") and " " in argvs[-1][0] else ""
 
 
 def _started_by_find(argv: list[str]) -> list[Token]:

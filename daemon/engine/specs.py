@@ -10,6 +10,7 @@ from daemon.engine import programs
 
 _SUBCOMMAND = re.compile(r"[A-Za-z][\w:@+-]*")
 _OPERATORS = frozenset(("|", "||", "&&", ";", "&", ">", ">>", "<"))
+_TYPOGRAPHIC = tuple("‐‑–—−“”‘’")
 _NOTHING: frozenset[str] = frozenset()
 
 
@@ -71,11 +72,15 @@ class Spec(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Spec":
         try:
-            argv = shlex.split(text)
+            argv = shlex.split(text.replace("\N{NO-BREAK SPACE}", " "))
         except ValueError as error:
             raise ValueError(f"{text!r} has an unclosed quote") from error
         if not argv or argv[0].startswith("-") or programs.ASSIGNMENT.match(argv[0]):
             raise ValueError(f"{text!r} must start with a program's name. For anything else, use command_rx")
+        if any(word.startswith(_TYPOGRAPHIC) for word in argv):
+            raise ValueError(
+                f"{text!r} has a typographic dash or quote, which no shell reads as one. Type - or ' there"
+            )
         if not _OPERATORS.isdisjoint(argv):
             raise ValueError(f"{text!r} must be one command. For pipes and &&, use piped, piped_to_rx or feeds_rx")
         program, parsed = programs.basename(argv[0]), arguments(argv)

@@ -24,7 +24,7 @@ def of(command: shell.Command) -> list[tuple[str, str | None]]:
 
 def _targets(argv: list[str]) -> list[str]:
     program = "sed" if argv[0] == "gsed" else argv[0]
-    operands, flags, _ = arguments([program, *argv[1:]])
+    operands, flags, values = arguments([program, *argv[1:]])
     if program in ("sed", "perl"):
         if flags.isdisjoint(("-i", "--in-place")):
             return []
@@ -33,7 +33,8 @@ def _targets(argv: list[str]) -> list[str]:
     if program == "dd":
         return [word[3:] for word in operands if word.startswith("of=")]
     if program in ("cp", "mv"):
-        if len(operands) > 1 and operands[-1].endswith(("/", ".")):
+        operands += [f"{folder}/" for flag, folder in values if flag in ("-t", "--target-directory")]
+        if len(operands) > 2 or (len(operands) > 1 and operands[-1].endswith(("/", "."))):
             return [posixpath.join(operands[-1], posixpath.basename(source)) for source in operands[:-1]]
         return operands[1:][-1:]
     return [word for word in operands if not word.isdigit()]

@@ -138,7 +138,7 @@ def test_something_required_is_missing_from_the_added_text():
             (writer, True)
             for writer in ("a | tee -a ./db/schema.rb", "perl -pi -e s/a/b/ db/schema.rb", "cp x/schema.rb db/")
         ),
-        ("{ a; b; } > db/schema.rb", True),
+        *((writer, True) for writer in ("{ a; b; } > db/schema.rb", "cp -t db x/schema.rb", "mv a x/schema.rb db")),
         *(
             (reader, False)
             for reader in (
@@ -338,3 +338,7 @@ def test_more_patterns_than_one_automaton_holds():
     }
     rules = RuleSet({id: Rule.model_validate(body) for id, body in bodies.items()})
     assert [fire.rule for fire in evaluate(rules, State(), Run("", "tool0 x y; tool149 x y")).fires] == ["0", "149"]
+
+
+def test_a_pasted_no_break_space_separates_the_words_of_a_command():
+    assert fires(bash(command="git\N{NO-BREAK SPACE}push -f"), "git push -f")

@@ -53,6 +53,7 @@ def matching(**matcher):
         ({**RULE, "title": "x" * 61}, "title: has 61 characters. Shorten it to 60."),
         ({**RULE, "statement": "x" * 401}, "statement: has 401 characters. Shorten it to 400."),
         ({**RULE, "statement": None}, "statement: is required. Add it."),
+        (matching(command="git push –force"), "has a typographic dash or quote"),
         (matching(command_rx="a(?!b)"), "matcher.command_rx: lookaround cannot run in linear time"),
         (matching(command_rx=r"(a)\1"), "backreference cannot run in linear time"),
         (matching(command_rx="a("), "matcher.command_rx: not a valid pattern (missing )"),
