@@ -75,7 +75,7 @@ def current(store_file: Path, settings_file: Path, held: Active | None) -> Activ
     if not store_file.exists():
         return Active()
     copy = live_folder(store_file) / "active.rules"
-    held = held or _load(copy)
+    resident, held = held, held or _load(copy)
     files = [os.path.abspath(file) for file in (store_file, f"{store_file}-wal", settings_file, _SCHEMA)]
     with suppress(RulesError, OSError):
         stamp = client.stamp(files)
@@ -84,8 +84,10 @@ def current(store_file: Path, settings_file: Path, held: Active | None) -> Activ
         if not stamp or stamp != held.stamp:
             held = _read(store_file, settings_file, held)
             held.stamp = stamp
-            write_whole(copy.with_name(client.SCREEN), marshal.dumps((files, stamp, held.triggers)))
-            write_whole(copy, encode(held))
+            if stamp:
+                write_whole(copy.with_name(client.SCREEN), marshal.dumps((files, stamp, held.triggers)))
+            if held is not resident:  # the service sees the store change all day, and the rules hardly ever
+                write_whole(copy, encode(held))
     return held
 
 

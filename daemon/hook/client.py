@@ -10,12 +10,18 @@ import sys
 
 SECONDS = 8  # less than the timeout that the host is given
 SCREEN = "screen-1"  # old copies of this file outlive upgrades, so another format needs another name
+SOCKET = "service.sock"
+LONGEST_SENT = 1_000_000  # more would swell the service, so it gets a process of its own
+HEARD = b"+"
+"""The service's first byte, sent before it starts on a request."""
 TRIAL_COMMAND = "rules-doctor-trial"
 """Always refused, and never recorded, so that `rules doctor` can try the whole way with no rule turned on."""
 
 Triggers = dict[bytes, list[list[bytes]]]
 """For each event, the sets of words of which a payload must hold one to matter."""
 
+_SECONDS_TO_BE_HEARD = 1
+_SECONDS_TO_ANSWER = 3
 _PIPE_HOLDS = 4096
 _LONGEST_SCREENED = 200_000
 _DISGUISES = (b"\\u", b"\\r", b"$'")  # each can hide a letter, or split a word
@@ -24,9 +30,11 @@ _DISGUISES = (b"\\u", b"\\r", b"$'")  # each can hide a letter, or split a word
 def main() -> None:
     _signal.alarm(SECONDS)  # it ends the process wherever it is stuck, and outlasts exec
     folder, host = __file__.rpartition("/")[0], "".join(sys.argv[1:2])
-    payload = sys.stdin.buffer.read()
-    if TRIAL_COMMAND.encode() not in payload and is_idle(folder.rpartition("/")[0], host, payload):
-        posix.write(1, b"{}\n")
+    data_folder, payload = folder.rpartition("/")[0], sys.stdin.buffer.read()
+    idle = TRIAL_COMMAND.encode() not in payload and is_idle(data_folder, host, payload)
+    if answer := b"{}" if idle else from_service(data_folder, host, payload):
+        sys.stdout.buffer.write(answer + b"\n")
+        sys.stdout.flush()
         posix._exit(0)
     in_process(folder, host, payload)
 
@@ -58,6 +66,34 @@ def may_matter(triggers: Triggers, payload: bytes) -> bool:
 def stamp(files: list[str]) -> list[tuple[int, int, int]]:
     stats = [posix.stat(file) for file in files if posix.access(file, posix.F_OK)]
     return [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in stats if stat.st_size]  # readers leave empty WALs
+
+
+def from_service(data_folder: str, host: str, payload: bytes) -> bytes:
+    """Empty if the call is still to be judged."""
+    try:
+        posix.chdir(f"{data_folder}/live")  # a socket's path holds only about 100 bytes
+        return ask(SOCKET, b"hook %b\n%b" % (host.encode(), payload)) if len(payload) <= LONGEST_SENT else b""
+    except TimeoutError:
+        return b"{}"
+    except OSError:
+        return b""
+
+
+def ask(address: str, request: bytes) -> bytes:
+    posix.stat(address)  # with no service, this saves the import
+    import _socket
+
+    peer = _socket.socket(_socket.AF_UNIX)
+    try:
+        peer.settimeout(_SECONDS_TO_BE_HEARD)
+        peer.connect(address)
+        peer.sendall(request)
+        peer.shutdown(_socket.SHUT_WR)
+        peer.recv(len(HEARD))
+        peer.settimeout(_SECONDS_TO_ANSWER)
+        return b"".join(iter(lambda: peer.recv(65536), b""))
+    finally:
+        peer.close()
 
 
 def in_process(folder: str, host: str, payload: bytes) -> None:

@@ -30,25 +30,34 @@ class Hook:
     """Answers any number of payloads, and keeps the rules compiled until they change."""
 
     def __init__(
-        self, store_file: Path, settings_file: Path, branch_at: Callable[[str], str] = whereabouts.branch_at
+        self,
+        store_file: Path,
+        settings_file: Path,
+        branch_at: Callable[[str], str] = whereabouts.branch_at,
+        on_fire: Callable[[], object] = lambda: None,
     ) -> None:
         self.failure: Exception | None = None
         """Why the last payload was let through unjudged."""
         self._store_file = store_file
         self._settings_file = settings_file
         self._branch_at = branch_at
+        self._on_fire = on_fire
         self._active: Active | None = None
 
     def answer(self, data: bytes, host: str) -> bytes:
         """`host` is the one whose settings ran the hook. Whatever goes wrong, the call is let through."""
         self.failure = None
         try:
-            payload = _decoded(data)
-            claimed = (dialect for dialect in dialects().values() if dialect.claims(payload))
-            return msgspec.json.encode(self._answer(next(claimed, None) or dialects()[host], payload))
+            return self.judge(data, host)
         except Exception as failure:
             self.failure = failure
             return NO_OPINION
+
+    def judge(self, data: bytes, host: str) -> bytes:
+        """As `answer`, but failures are raised. Several threads may call it at once."""
+        payload = _decoded(data)
+        claimed = (dialect for dialect in dialects().values() if dialect.claims(payload))
+        return msgspec.json.encode(self._answer(next(claimed, None) or dialects()[host], payload))
 
     def _answer(self, dialect: Dialect, payload: Json) -> Json:
         if not (heard := dialect.hear(payload)):
@@ -111,6 +120,7 @@ class Hook:
         ]
         with suppress(OSError):  # a full disk must not switch the rules off
             fire_events.spool(self._store_file, session_key(host, heard.session_id), fires)
+            self._on_fire()
 
 
 def _decoded(data: bytes) -> Json:

@@ -3,10 +3,12 @@
 import itertools
 import json
 import subprocess
+from contextlib import contextmanager
 
 from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import Rule
 from daemon.hook.pipeline import Hook
+from daemon.hook.server import Server
 from daemon.ingest import history
 from daemon.rulebook import book, live
 from daemon.rulebook.replay import replay
@@ -67,6 +69,16 @@ def after(call, output="", exit=0):
 
 def new_hook(home, **options):
     return Hook(home.store, home.data / "settings.toml", **options)
+
+
+@contextmanager
+def serving(home, *on_change):
+    server = Server(home.store, home.data / "settings.toml", *on_change)
+    server.start()
+    try:
+        yield
+    finally:
+        server.stop()
 
 
 def ask(home, payload, host="claude"):
