@@ -101,11 +101,11 @@ def _cost(proposal: Proposal) -> str:
         elif proposal.check.weighing.retry_of_rx:
             parts.append(f"{_times(len(failed)).capitalize()}, that was to get past a hook that had just failed.")
         else:
-            share = f"{len(failed):,} of {count(len(fires), 'call')}"
+            share = f"{len(failed):,} of {count(len(fires), 'call')}" if len(fires) > 1 else "The call"
             parts.append(f"{share} went wrong: `{one_line(failed[-1].failure, 90)}`.")
     if undone := [fire for fire in fires if fire.undo]:
         parts.append(f"The agent had to go back {_times(len(undone))}: `{one_line(undone[-1].undo, 70)}`.")
-    if repairs := [seen.repair for seen in evidence.sightings if seen.repair]:
+    if failed and (repairs := [seen.repair for seen in evidence.sightings if seen.repair]):
         parts.append(f"What then worked: `{one_line(min(repairs, key=len), 90)}`.")
     if parts or proposal.origin != "observed" or evidence.sightings:
         return " ".join(parts)

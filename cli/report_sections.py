@@ -84,7 +84,7 @@ def skills(report: Report) -> Section:
 def block_candidates(report: Report) -> Section:
     items: list[Block] = []
     for proposal, regretted in report.block_candidates:
-        share = f"{regretted:,} of the {count(len(proposal.evidence.fired), 'session')} in which it fired"
+        share = f"{regretted:,} of the {len(proposal.evidence.fired):,} sessions in which it fired"
         items.append(Item(f"{proposal.rule.title}: undone, refused or questioned in {share}.", proposal.check.id))
     return Section("Worth blocking", items)
 

@@ -147,7 +147,9 @@ class _Evaluation:
                 ):
                     in_context = matcher.piped or matcher.feeds_rx or matcher.piped_to_rx
                     self.fire(
-                        id, run.command[max(run.command.find(command.text), 0) :] if in_context else command.text, where
+                        id,
+                        run.command[max(run.command.find(command.text), 0) :] if in_context else command.shown,
+                        where,
                     )
             if facts.starts:
                 self._check_order(run, facts, where, ahead, checks)
@@ -169,7 +171,7 @@ class _Evaluation:
                 elif not orderings.is_armed(ahead, id, ordering):
                     self.kept += [id] * ahead.cleared.get(id, False)
                 elif ahead.armed.get(id) or self.command_in_scope(id, run, facts.command):
-                    self.fire(id, facts.command.text, where)
+                    self.fire(id, facts.command.shown, where)
 
     def after_run(self, run: Run, call: Call, result: Result) -> None:
         if result.output and not result.background and (hits := self.rules.errors.matching(result.output)):

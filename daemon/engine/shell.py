@@ -16,6 +16,7 @@ from daemon.engine.syntax import Group, Simple, Token
 _MAX_WRAPPERS = 12
 _RUNS_TEXT = re.compile(r"-[a-z]*c[a-z]*|--command")
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
+_EMPTIED_HEREDOC = re.compile(r"\$\(cat <<-? ?\S+\s*\)")
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 
 
@@ -40,6 +41,11 @@ class Command(Struct, gc=False):
     @property
     def text(self) -> str:
         return self.forms[0]
+
+    @property
+    def shown(self) -> str:
+        """For people. The text has lost its heredocs' bodies."""
+        return _EMPTIED_HEREDOC.sub("…", self.text)
 
 
 class Script(NamedTuple):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from daemon.engine import patterns
 from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import Matcher, Rule
+from daemon.ingest import signals
 from daemon.mining.check import Weighing
 from store.sessions import Entry
 from store.steps import Run, Say
@@ -102,7 +103,7 @@ def _complaint(rule: Rule, following: list[Entry], corrections: set[int]) -> tup
     topic = f"(?i){rule.quote_rx}"
     turns = ((entry, entry.step.text) for entry in following if isinstance(entry.step, Say))
     for entry, text in islice(turns, _TURNS_NEAR):
-        if entry.key in corrections and (line := patterns.line_with(topic, text)):
+        if entry.key in corrections and (line := patterns.line_with(topic, signals.own_words(text))):
             if len(line) > _MAX_QUOTE:
                 line = next((part for part in _SENTENCE_END.split(line) if patterns.found(topic, part)), line)
             return line.strip(), entry.at

@@ -42,14 +42,15 @@ def workflows(habits: list[Habit], selected: dict[int, SessionRow]) -> list[Work
 
 
 def requests(habits: list[Habit], selected: dict[int, SessionRow]) -> list[Request]:
-    found = []
+    found: list[Request] = []
     for habit, count in _frequent(habits, "request", selected):
         said = dict.fromkeys(seen.quote for seen in reversed(habit.sightings) if seen.session in selected)
         row = Request(habit.repo, habit.text, count, [text for text in said if text != habit.text][:2], "propose")
         skills = [
             each for each in habits if each.kind == "skill" and each.repo in ("", habit.repo) and _serves(each, habit)
         ]
-        if skills:
+        # A name of one word fits many requests, so it stands for the most frequent only.
+        if skills := [s for s in skills if len(s.words) > 1 or all(s.text != earlier.skill for earlier in found)]:
             name = max(skills, key=lambda skill: (len(skill.words), len(skill.sightings))).text
             invoked = _sessions((skill for skill in skills if skill.text == name), selected)
             row = row._replace(verdict="covered" if invoked >= count else "retyped", skill=name, invoked=invoked)

@@ -48,7 +48,8 @@ class Proposal(NamedTuple):
     def suggested_mode(self) -> str:
         # Advice reaches the model only after the call has run.
         can_pause = self.rule.lane in ("command", "edit", "ordering")
-        return "pause" if can_pause and self.check.weighing.harm != "wasteful" else "advise"
+        forbidden = self.rule.lane == "command" and self.origin in ("declared", "asserted")
+        return "pause" if forbidden or (can_pause and self.check.weighing.harm != "wasteful") else "advise"
 
     @property
     def troubled(self) -> list[SessionRow]:

@@ -67,7 +67,7 @@ class Report:
             evidence = proposal.evidence
             regretted = {fire.session for fire in evidence.fires if fire.undo} | {s.key for s in evidence.objected}
             regretted &= {session.key for session in evidence.fired}
-            if regretted and len(regretted) >= _OFTEN * len(evidence.fired) and proposal.suggested_mode == "pause":
+            if len(regretted) >= max(_OFTEN * len(evidence.fired), 2) and proposal.suggested_mode == "pause":
                 found.append((proposal, len(regretted)))
         return found
 
@@ -133,7 +133,7 @@ def _few_notes(rows: list[Proposal]) -> list[Proposal]:
 def _titled(rows: list[Proposal]) -> list[Proposal]:
     """Scripts tell rows apart by their titles."""
     seen: set[str] = set()
-    for place, proposal in enumerate(rows):
+    for place, proposal in enumerate(rows):  # best first, so a suffix falls on a skipped twin
         if (title := proposal.rule.title) in seen:
             suffix = f" ({proposal.check.id})"
             title = title[: MAX_TITLE - len(suffix)] + suffix

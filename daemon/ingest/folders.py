@@ -3,9 +3,9 @@
 import os
 import posixpath
 import re
-import subprocess
 from typing import NamedTuple
 
+from daemon import git
 from store.events import Located
 
 # Each layout gives the worktree, and the main checkout's path or else just its name.
@@ -59,28 +59,13 @@ def locate(cwd: str) -> Located | None:
     # A repository of dotfiles does not own every folder in the home.
     if not posixpath.isabs(top) or top == "/" or (top == os.path.expanduser("~") != cwd):
         return None
-    if not (common := _git(top, "rev-parse", "--git-common-dir")):
+    if not (common := git.ask(top, "rev-parse", "--git-common-dir")):
         return None
     repository = os.path.realpath(os.path.join(top, common))
-    urls = [line.partition(" ") for line in _git(top, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()]
+    urls = [line.partition(" ") for line in git.ask(top, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()]
     remote = min(urls, key=lambda url: url[0] != "remote.origin.url")[2] if urls else ""
     if remote.startswith(("/", "file://")) and not remote.endswith(".git"):  # a clone of a checkout on this disk
         repository, remote = os.path.realpath(remote.removeprefix("file://")), ""
     layout = by_layout(cwd) if folder != cwd else None
     repository = re.sub(r"/?\.(?:git|bare)$", "", repository)
     return Located(cwd, layout.worktree if layout else top, repository, remote_key(remote))
-
-
-def _git(folder: str, *arguments: str) -> str:
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    try:
-        done = subprocess.run(
-            ["git", "-C", folder, *arguments],
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=10,
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return "" if done.returncode else done.stdout.decode(errors="replace").strip()

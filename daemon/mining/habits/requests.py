@@ -17,8 +17,10 @@ ENOUGH_SESSIONS = 4
 _MAX_LENGTH = 200
 _FEWEST_WORDS = 3  # "commit and push" is typed sooner than a skill's name
 _MOST_WORDS = 9
+_ALIKE = 0.5  # of its words: requests that only begin alike are different tasks
 _TOKEN = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\W\d_]{2,}")
 _LINK = re.compile(r"\w+://\S+")
+_NAMES_A_SKILL = re.compile(r"(?:^|\s)[/$][a-z][\w:-]+(?:\s|$)")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
 _FILLER = frozenset(
     re.findall(
@@ -41,9 +43,9 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
         step = entry.step
         if type(step) is Skill:
             yield index, (step.name, ())
-        elif type(step) is Say and len(step.text) <= _MAX_LENGTH and not scene.flags[entry.key].correction:
+        elif type(step) is Say and len(step.text) <= _MAX_LENGTH and not _NAMES_A_SKILL.search(step.text):
             said = words(step.text)
-            if _FEWEST_WORDS <= len(said) <= _MOST_WORDS:
+            if _FEWEST_WORDS <= len(said) <= _MOST_WORDS and not scene.flags[entry.key].correction:
                 yield index, (step.text, said)
 
 
@@ -62,14 +64,15 @@ def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) ->
     common = [(key, group) for key, group in requests.items() if len(group) >= ENOUGH_SESSIONS]
     for (repo, _), group in sorted(common, key=lambda item: (-len(item[1]), item[0])):
         members = [clue for clue in group if clue.step not in taken]
+        uses = Counter(word for clue in members for word in clue.data[1])
+        usual = {word for word, times in uses.items() if 2 * times > len(members)}
+        members = [clue for clue in members if len(usual & set(clue.data[1])) >= _ALIKE * len(clue.data[1])]
         if len({clue.session.key for clue in members}) >= ENOUGH_SESSIONS:
             taken.update(clue.step for clue in members)
-            yield _request(repo, members)
+            yield _request(repo, members, usual)
 
 
-def _request(repo: str, members: list[Clue[Noted]]) -> Habit:
-    uses = Counter(word for clue in members for word in clue.data[1])
-    usual = {word for word, times in uses.items() if 2 * times > len(members)}
+def _request(repo: str, members: list[Clue[Noted]], usual: set[str]) -> Habit:
     typical = min(members, key=lambda clue: (len(usual.symmetric_difference(clue.data[1])), len(clue.data[0])))
     sightings = tuple(Sighting(clue.session.key, clue.step, clue.at, quote=clue.data[0]) for clue in members)
     return Habit("request", repo, typical.data[0], sightings, tuple(sorted(usual)))
