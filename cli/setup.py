@@ -12,9 +12,15 @@ from daemon.service import hooks, install
 from daemon.service.changes import Change
 
 
+def _switches(command: options.Command) -> options.Command:
+    for name, part in reversed(install.PARTS.items()):
+        command = click.option(f"--no-{name}", is_flag=True, help=part.skipping)(command)
+    return command
+
+
 @click.command(epilog="Example: rules setup --dry-run")
 @click.option("--remove", is_flag=True, help="Take out what was installed. Your rules and history stay.")
-@click.option("--no-hooks", is_flag=True, help="Leave the agents' hooks as they are.")
+@_switches
 @confirm.options
 @options.as_json
 def setup(remove: bool, dry_run: bool, yes: bool, as_json: bool, **switches: bool) -> None:

@@ -28,6 +28,8 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     keep_days: Annotated[int, Field(ge=0, le=100_000, strict=True)] = 365
+    sweep_days: Annotated[int, Field(ge=1, le=365, strict=True)] = 7
+    notifications: Annotated[bool, Field(strict=True)] = True
     wrappers: Texts = ()
     exclude: Annotated[tuple[Repository, ...], OneOrMany] = ()
     aliases: dict[Repository, Text] = {}

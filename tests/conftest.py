@@ -16,7 +16,7 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 def home(tmp_path, monkeypatch):
     """Every test gets a home of its own, and none can reach the real one."""
     for name in list(os.environ):
-        if name.startswith(("CLAUDE", "CODEX", "XDG_", "GIT_", "RULES_", "NO_COLOR")):
+        if name.startswith(("CLAUDE", "CODEX", "DBUS_", "XDG_", "GIT_", "RULES_", "NO_COLOR")):
             monkeypatch.delenv(name)
     scratch = Home(tmp_path / "home")
     for name, value in scratch.environment.items():

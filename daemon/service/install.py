@@ -10,9 +10,13 @@ from daemon.service.changes import Change
 class Part(NamedTuple):
     install: Callable[[Mapping[str, str]], list[Change]]
     remove: Callable[[Mapping[str, str]], list[Change]]
+    skipping: str
+    """The help for its `--no-NAME` option."""
 
 
-PARTS = {"hooks": Part(hooks.install, hooks.remove)}
+PARTS = {
+    "hooks": Part(hooks.install, hooks.remove, "Leave the agents' hooks as they are."),
+}
 
 
 def plan(environment: Mapping[str, str], *, remove: bool, skipped: Collection[str]) -> list[Change]:

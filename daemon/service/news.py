@@ -1,0 +1,32 @@
+"""What the periodic sweep looks for. To add to it, write a function and list it in SOURCES."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from daemon.findings import report
+from daemon.ingest import history
+from daemon.settings import Settings
+from store.database import Store
+
+
+class News(NamedTuple):
+    key: str
+    """A key is announced once, so a source may return the same things each time."""
+    noun: str
+    """What it is, to count it by: "new rule". An "s" makes it plural."""
+    command: str
+    """Where the person can see it."""
+
+
+Source = Callable[[Store, Settings], Iterable[News]]
+"""Called in a worker process, with the store caught up."""
+
+
+def report_rows(store: Store, settings: Settings) -> Iterable[News]:
+    offered = report.build(store, history.select(store, history.Selection()), wrappers=settings.wrappers).offered
+    return [News(f"row {each.check.id}", "new rule", "rules report --all-repos") for each in offered]
+
+
+SOURCES: list[Source] = [
+    report_rows,
+]
