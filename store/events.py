@@ -3,6 +3,7 @@
 Like steps these are stored as arrays, so add a field only at the end, with a default.
 """
 
+import re
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
@@ -27,18 +28,24 @@ class Thread(Struct, array_like=True):
     forked: bool = False
     subagent: bool = False
     in_git: bool = False
+    richness: int = 0
+    """Threads of one name are copies of one stream, with no ids in common. The richest is the one that counts."""
+    slug: str = ""
+    """The folder as `slug_of` gives it, where the host records nothing better."""
 
     @property
     def session(self) -> int:
         return session_key(self.host, self.session_id)
 
 
-class Member(Struct, array_like=True, gc=False):
+class Member(Struct, array_like=True, omit_defaults=True, gc=False):
     step: int
     """The step's identity, which its revisions and its copies in other sessions share."""
     event: int
     """The key of the event that holds this revision."""
     at: int
+    approximate: bool = False
+    """The host recorded no time for it, so `at` is its file's or a neighbour's."""
 
 
 class Grew(Struct, array_like=True, tag="grew"):
@@ -91,6 +98,11 @@ def digest(data: bytes) -> int:
 
 def session_key(host: str, session_id: str) -> int:
     return digest(f"{host}:{session_id}".encode())
+
+
+def slug_of(path: str) -> str:
+    """A path with its punctuation lost. Many paths give one slug, so compare slugs and never decode one."""
+    return re.sub("[^A-Za-z0-9]+", "-", path).strip("-")
 
 
 def identity(step: Step) -> int:

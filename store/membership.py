@@ -1,26 +1,49 @@
 """Which sessions hold which steps, and which one of them owns a step that forks share."""
 
 from collections.abc import Iterable
+from itertools import dropwhile
+
+from msgspec.structs import replace
 
 from store import log
 from store.database import Store, as_json
-from store.events import Erased, Event, Grew, Member, Thread
+from store.events import Erased, Event, Grew, Member, Thread, slug_of
 from store.projections import Follower
 
+_TURN_MS = 60_000  # a poorer copy may know the time only to the minute
 
-def threads(events: Iterable[Event]) -> list[tuple[Thread, dict[int, Member]]]:
-    """A session's threads, the main one first. A revised step keeps its place and time."""
-    headers: dict[str, Thread] = {}
-    members: dict[str, dict[int, Member]] = {}
+Held = tuple[Thread, dict[int, Member]]
+
+
+def every_copy(events: Iterable[Event]) -> dict[tuple[str, int], Held]:
+    """What each source has given, by thread name and richness. A revised step keeps its place and time."""
+    found: dict[tuple[str, int], Held] = {}
     for event in events:
         if isinstance(event, Grew):
-            headers[event.thread.name] = event.thread
-            held = members.setdefault(event.thread.name, {})
+            thread = event.thread
+            earlier, held = found.get((thread.name, thread.richness)) or (thread, {})
+            found[thread.name, thread.richness] = thread if thread.cwd else replace(thread, cwd=earlier.cwd), held
             for member in event.members:
                 if (first := held.setdefault(member.step, member)) is not member:
                     first.event = member.event
-    ordered = sorted(headers.values(), key=lambda thread: (thread.subagent, thread.born, thread.name))
-    return [(thread, members[thread.name]) for thread in ordered]
+    return found
+
+
+def threads(events: Iterable[Event]) -> list[Held]:
+    """A session's threads, the main one first, each from its richest copy whichever was read first."""
+    best: dict[str, Held] = {}
+    for (name, _), copy in sorted(every_copy(events).items(), reverse=True):
+        best[name] = _completed(best[name], copy) if name in best else copy
+    return sorted(best.values(), key=lambda held: (held[0].subagent, held[0].born, held[0].name))
+
+
+def _completed(richer: Held, poorer: Held) -> Held:
+    """A poorer copy adds only a missing folder, and what happened after the richer one stopped being readable."""
+    (thread, members), (other, others) = richer, poorer
+    if members and not next(reversed(members.values())).approximate:
+        end = max(member.at for member in members.values()) + _TURN_MS
+        members = members | dict(dropwhile(lambda item: item[1].approximate or item[1].at <= end, others.items()))
+    return replace(thread, cwd=thread.cwd or other.cwd, slug=thread.slug or other.slug), members
 
 
 def other_holders(store: Store, session: int, steps: Iterable[int]) -> set[int]:
@@ -51,7 +74,7 @@ def settle(store: Store, sessions: Iterable[int], seq: int) -> None:
             owned |= steps
 
 
-Family = dict[int, tuple[Thread, dict[int, Member]]]
+Family = dict[int, Held]
 
 
 def _family(store: Store, first: int) -> Family:
@@ -89,18 +112,35 @@ def _apply(store: Store, after: int, upto: int) -> None:
             "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?)",
             *(session, main.host, main.session_id, main.cwd, main.remote, main.in_git, seq),
         )
+        store.execute("DELETE FROM slugs WHERE session = ?", session)
+        if main.slug and not main.cwd:
+            store.execute("INSERT INTO slugs VALUES (?, ?)", session, main.slug)
+    _place_by_slug(store, upto)
     settle(store, grown, upto)
+
+
+def _place_by_slug(store: Store, seq: int) -> None:
+    """A session known only by its slug is in another session's folder, if exactly one such folder has that slug."""
+    if not (waiting := store.execute("SELECT session, slug, cwd FROM slugs JOIN sessions USING (session)").fetchall()):
+        return
+    known: dict[str, str] = {}
+    for (cwd,) in store.execute("SELECT DISTINCT cwd FROM sessions WHERE session NOT IN (SELECT session FROM slugs)"):
+        known[slug_of(cwd)] = "" if slug_of(cwd) in known else cwd
+    for session, slug, cwd in waiting:
+        if (found := known.get(slug, "")) != cwd:
+            store.execute("UPDATE sessions SET cwd = ?, changed = ? WHERE session = ?", found, seq, session)
 
 
 MEMBERSHIP = Follower(
     "membership",
-    "1",
+    "2",
     {
         "sessions": """(
             session INTEGER PRIMARY KEY, host TEXT NOT NULL, id TEXT NOT NULL,
             cwd TEXT NOT NULL, remote TEXT NOT NULL, in_git INTEGER NOT NULL,
             changed INTEGER NOT NULL -- the log position that last changed its steps or what it owns
         )""",
+        "slugs": "(session INTEGER PRIMARY KEY, slug TEXT NOT NULL)",
         "holders": "(step INTEGER, session INTEGER, PRIMARY KEY (step, session)) WITHOUT ROWID",
         "copies": "(session INTEGER, step INTEGER, PRIMARY KEY (session, step)) WITHOUT ROWID",
         "erased": "(tombstone INTEGER PRIMARY KEY, host TEXT NOT NULL, reason TEXT NOT NULL)",

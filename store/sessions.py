@@ -19,6 +19,8 @@ class Entry(Struct, gc=False):
     own: bool
     """False for history that a fork copied. Replay needs it; counts leave it out."""
     result: Result | None = None
+    approximate: bool = False
+    """The host recorded no time for it."""
 
 
 class Session(NamedTuple):
@@ -47,7 +49,8 @@ class Packed(Struct, array_like=True):
             if type(step) is Result:
                 _note_result(results, step)
             elif type(step) is not Withdrawn:
-                entries.append(Entry(step, member.step, member.at, member.step not in self.copies))
+                own = member.step not in self.copies
+                entries.append(Entry(step, member.step, member.at, own, None, member.approximate))
         for entry in entries:
             entry.result = results.get(entry.step.id)
         return Session(self.key, self.cwd, self.worktree, entries)
@@ -69,7 +72,7 @@ def pack(store: Store, session: int) -> Packed:
         streams.append([member for step, member in held.items() if step not in seen])
         seen.update(held)
     members = list(heapq.merge(*streams, key=lambda member: member.at))
-    cwd = threads[0][0].cwd
+    cwd = threads[0][0].cwd or store.value("SELECT cwd FROM sessions WHERE session = ?", session) or ""
     worktree = next((event.worktree for event in events if isinstance(event, Located) and event.cwd == cwd), "")
     bodies = log.bodies(store, [member.event for member in members])
     return Packed(session, cwd, worktree, members, bodies, membership.copies(store, session))

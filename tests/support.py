@@ -98,7 +98,7 @@ class Home:
     def holds(self, text):
         """Whether the text is in any of our files, compressed steps included."""
         steps = [repr(decode_step(body)) for (body,) in self.query("SELECT body FROM events WHERE kind = 'step'")]
-        files = [path.read_bytes() for path in self.data.iterdir()]
+        files = [path.read_bytes() for path in self.data.rglob("*") if path.is_file()]
         return any(text in step for step in steps) or any(text.encode() in data for data in files)
 
 

@@ -43,6 +43,6 @@ def test_every_project_is_read_and_a_second_sync_parses_nothing(corpus, tmp_path
         home = Home(tmp_path / project.name)
         home.environment["HOME"] = str(project / "home")
         first, second = (json.loads(home.spawn("sync", "--json").communicate()[0]) for _ in range(2))
-        assert first["parsed"] == sum(path.stat().st_size for path in project.glob("home/.c[lo]*/**/*.jsonl"))
+        assert first["parsed"] == sum(path.stat().st_size for path in project.glob("home/.c[lou]*/**/*.jsonl"))
         assert (second["parsed"], second["replayed"], second["steps"]) == (0, 0, first["steps"])
         assert home.json("status")["unreadable"] == 0

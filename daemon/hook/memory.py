@@ -30,6 +30,8 @@ class Memory(Struct):
     """The folder and branch in which each running call began. Afterwards, the host reports where it ended."""
     paused: list[tuple[str, int]] = []
     """(rule, content) of the calls that go through if they are repeated."""
+    awaited: list[tuple[int, str, str]] = []
+    """(what was heard, whose settings brought it, the refusal) for what may come again through other settings."""
     lasting: bool = False
     """False if its file cannot be used."""
 
@@ -49,6 +51,7 @@ def of_session(path: Path) -> Iterator[Memory]:
         yield memory
         if memory.lasting:
             memory.calls = dict(list(memory.calls.items())[-_CALLS_KEPT:])
+            del memory.awaited[:-_CALLS_KEPT]
             del memory.paused[:-_PAUSES_KEPT]
             with suppress(OSError):
                 if encode(memory) != saved:

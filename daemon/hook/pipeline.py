@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from daemon.engine.state import Fire
-from daemon.hook import active, memory, modes, whereabouts
+from daemon.hook import active, echoes, memory, modes, whereabouts
 from daemon.hook.active import Active
 from daemon.hook.client import TRIAL_COMMAND
 from daemon.hook.memory import Memory
@@ -57,9 +57,9 @@ class Hook:
         """As `answer`, but failures are raised. Several threads may call it at once."""
         payload = _decoded(data)
         claimed = (dialect for dialect in dialects().values() if dialect.claims(payload))
-        return msgspec.json.encode(self._answer(next(claimed, None) or dialects()[host], payload))
+        return msgspec.json.encode(self._answer(next(claimed, None) or dialects()[host], payload, host))
 
-    def _answer(self, dialect: Dialect, payload: Json) -> Json:
+    def _answer(self, dialect: Dialect, payload: Json, via: str) -> Json:
         if not (heard := dialect.hear(payload)):
             return {}
         rules = self._active = active.current(self._store_file, self._settings_file, self._active)
@@ -76,11 +76,14 @@ class Hook:
             self._pin(heard, remembered)
             if not cares:
                 return {}
+            if (refusal := echoes.earlier_refusal(remembered, heard, via)) is not None:
+                return dialect.answer(payload, refusal, refuse=True) if refusal else {}
             self._place(rules, session, remembered)
             told = remembered.engine.told.copy()
             found = judging.fires(rules.compiled, remembered, heard)
             content = digest(encode([content_of(step) for step in heard.steps]))
             reply = modes.reply(rules.rules, [fire for _, fire in found], remembered, content)
+            echoes.expect(remembered, heard, via, reply.text if reply.refuse else "")
             if found and not remembered.excluded:
                 self._record(dialect.NAME, heard, found, reply)
         if heard.moment == "compact":

@@ -22,6 +22,8 @@ class Heard(NamedTuple):
     call: str = ""
     steps: tuple[Step, ...] = ()
     result: Result | None = None
+    twice: bool = False
+    """The host runs another host's entries as well as its own, so this may arrive once through each."""
 
 
 class Problem(NamedTuple):
@@ -37,7 +39,7 @@ class Dialect(Protocol):
     """Whether the payload after a command holds all the output that `hear` reports."""
 
     def claims(self, payload: Json) -> bool:
-        """Whether it is this host's for certain. Cursor runs Claude Code's entries too, with its own payloads."""
+        """Whether it is this host's for certain. A host can run another's entries, with its own payloads."""
 
     def hear(self, payload: Json) -> Heard | None: ...
 

@@ -7,25 +7,36 @@ from pathlib import Path
 from daemon.hosts.protocol import Source
 
 
+def home(environment: Mapping[str, str]) -> Path:
+    return Path(environment.get("HOME") or Path.home())
+
+
 def root(environment: Mapping[str, str], variable: str, default: str) -> Path:
-    return Path(environment.get(variable) or Path(environment.get("HOME") or Path.home(), default))
+    return Path(environment.get(variable) or home(environment) / default)
+
+
+def folders(top: Path, unreadable: Callable[[OSError], None]) -> list[Path]:
+    return [Path(entry.path) for entry in _entries(str(top), unreadable) if os.path.isdir(entry)]
+
+
+def _entries(folder: str, unreadable: Callable[[OSError], None]) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as listing:
+            return list(listing)
+    except OSError as error:
+        if not isinstance(error, FileNotFoundError):
+            unreadable(error)
+        return []
 
 
 def walk(
     top: Path, suffixes: tuple[str, ...], unreadable: Callable[[OSError], None], depth: int = 6
 ) -> Iterator[Source]:
     """Files below `top`, named by their path from it. Links are followed; the depth ends a loop of them."""
-    folders = [(str(top), "", depth)]
-    while folders:
-        folder, prefix, left = folders.pop()
-        try:
-            with os.scandir(folder) as listing:
-                entries = list(listing)
-        except OSError as error:
-            if not isinstance(error, FileNotFoundError):
-                unreadable(error)
-            continue
-        for entry in entries:
+    waiting = [(str(top), "", depth)]
+    while waiting:
+        folder, prefix, left = waiting.pop()
+        for entry in _entries(folder, unreadable):
             try:
                 if entry.name.endswith(suffixes) and entry.is_file():
                     stat = entry.stat()
@@ -33,7 +44,7 @@ def walk(
                     name = printable(prefix + entry.name)
                     yield Source(name, entry.path, stamp, stat.st_size, stat.st_mtime_ns // 1_000_000)
                 elif left and entry.is_dir():
-                    folders.append((entry.path, f"{prefix}{entry.name}/", left - 1))
+                    waiting.append((entry.path, f"{prefix}{entry.name}/", left - 1))
             except FileNotFoundError:
                 continue  # the host deleted it just now
             except OSError as error:

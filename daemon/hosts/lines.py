@@ -30,9 +30,13 @@ class Parser(Struct, omit_defaults=True):
     decoder: ClassVar[msgspec.json.Decoder[Any]]
     record_types: ClassVar[frozenset[str]]
     """A record of one of these types that does not fit the decoder is damage. Any other is merely unfamiliar."""
+    rewritten: ClassVar[bool] = False
+    """The host does not just append, so any change means reading from the start."""
 
     name: str
     timestamp: str = ""
+    approximate: bool = False
+    """The timestamp is left over from an earlier turn."""
 
     def feed(self, record: Any) -> Sequence[Step]:
         raise NotImplementedError
@@ -69,7 +73,7 @@ def milliseconds(timestamp: str, default: int = 0) -> int:
 def read(source: Source, saved: bytes | None, parser_type: type[Parser]) -> Reading:
     with open(source.path, "rb", buffering=_BUFFER) as file:
         old = msgspec.msgpack.decode(saved, type=_Position) if saved else None
-        if old and _still_holds(old, source, file):
+        if old and (old.stamp == source.stamp or (not parser_type.rewritten and _only_grew(old, source, file))):
             start, feeder = (
                 old.offset,
                 _Feeder(msgspec.msgpack.decode(old.parser, type=parser_type), source, old.damaged),
@@ -83,14 +87,11 @@ def read(source: Source, saved: bytes | None, parser_type: type[Parser]) -> Read
             feeder.take_lines(file)
             parsed, fingerprint = feeder.parsed, _fingerprint(file, start + feeder.parsed)
     position = _Position(start + parsed, source.stamp, source.size, fingerprint, feeder.damaged, encode(feeder.parser))
-    return Reading(
-        feeder.parser.thread(), feeder.steps, encode(position), parsed, feeder.damaged, parsed >= BYTES_PER_READ
-    )
+    thread, more = feeder.parser.thread(), parsed >= BYTES_PER_READ
+    return Reading(thread, feeder.steps, encode(position), parsed, feeder.damaged, more, feeder.approximate)
 
 
-def _still_holds(old: _Position, source: Source, file: BinaryIO) -> bool:
-    if old.stamp == source.stamp:
-        return True
+def _only_grew(old: _Position, source: Source, file: BinaryIO) -> bool:
     # A change that adds nothing must be a rewrite.
     grew = source.size > old.size and not source.path.endswith(".zst")
     return grew and old.fingerprint == _fingerprint(file, old.offset)
@@ -119,6 +120,7 @@ class _Feeder:
     def __init__(self, parser: Parser, source: Source, damaged: int) -> None:
         self.parser = parser
         self.steps: list[tuple[int, Step]] = []
+        self.approximate: set[str] = set()
         self.damaged = damaged
         self.parsed = 0
         self.unfinished = False
@@ -146,8 +148,10 @@ class _Feeder:
         parser = self.parser
         try:
             if steps := parser.feed(parser.decoder.decode(line)):
-                at = milliseconds(parser.timestamp, self._modified)
-                self.steps += [(at, step) for step in steps]
+                at = milliseconds(parser.timestamp)
+                self.steps += [(at or self._modified, step) for step in steps]
+                if parser.approximate or not at:
+                    self.approximate.update(step.id for step in steps)
         except msgspec.ValidationError:
             try:
                 kind = msgspec.json.decode(line, type=_Typed).type

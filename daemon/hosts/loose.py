@@ -10,6 +10,13 @@ def field(table: object, name: str) -> str:
     return value if isinstance(value, str) else ""
 
 
+def inner(table: object, *names: str) -> Any:
+    """What lies under these keys, or None."""
+    for name in names:
+        table = table.get(name) if isinstance(table, dict) else None
+    return table
+
+
 def without_surrogates(text: str) -> str:
     """U+FFFD for each lone surrogate, which Node writes and msgspec, RE2 and SQLite refuse."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,6 +1,6 @@
 """What ingest needs from a host. Stamps and positions are opaque, so a source can be a file or a database's chat."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -30,6 +30,25 @@ class Reading(NamedTuple):
     damaged: int
     """Damaged records in all of the source up to the position."""
     more: bool
+    approximate: Collection[str] = ()
+    """The ids of the steps for which the host recorded no time."""
+
+
+class Search(NamedTuple):
+    environment: Mapping[str, str]
+    unreadable: Callable[[OSError], None]
+    stamp_of: Callable[[str], str]
+    """The stamp with which the source of that name was last read, if any. It can spare a costly look."""
+
+
+class Watch(NamedTuple):
+    """A folder that holds sources. It need not exist yet."""
+
+    folder: Path
+    recursive: bool = True
+
+    def holds(self, path: str) -> bool:
+        return self.folder in Path(path).parents[: None if self.recursive else 1]
 
 
 class Host(Protocol):
@@ -37,9 +56,21 @@ class Host(Protocol):
     VERSION: int
     """Raise it when the parser finds more: the transcripts that survive are then read again."""
 
-    def root(self, environment: Mapping[str, str]) -> Path: ...
+    def root(self, environment: Mapping[str, str]) -> Path:
+        """The folder of its settings."""
 
-    def find(self, root: Path, unreadable: Callable[[OSError], None]) -> Iterator[Source]: ...
+    def watches(self, environment: Mapping[str, str]) -> list[Watch]: ...
+
+    def matters(self, path: str) -> bool:
+        """Whether a change to this file in a watched folder may be news. What our own reading touches is not."""
+
+    def find(self, search: Search) -> Iterator[Source]: ...
 
     def read(self, source: Source, position: bytes | None) -> Reading:
-        """A bounded piece of what follows the position. Raises OSError if the source cannot be read."""
+        """A bounded piece of what follows the position.
+
+        Raises OSError if the source cannot be read, and BlockingIOError if that will pass by itself.
+        """
+
+    def caveats(self, environment: Mapping[str, str]) -> list[str]:
+        """What `rules doctor` says is unread or untried. None of it has a remedy."""

@@ -1,5 +1,8 @@
 """The half of ingest that writes: pieces become events, in one transaction with their positions."""
 
+import itertools
+import os
+
 from daemon.hosts import HOSTS
 from daemon.hosts.files import printable
 from daemon.ingest import folders
@@ -7,13 +10,22 @@ from daemon.ingest.reading import Piece
 from daemon.ingest.repos import Naming
 from store import log, membership, sources
 from store.database import Store
-from store.events import Grew, Located, Member, Thread, event_row
+from store.events import Grew, Located, Member, Thread, event_row, slug_of
 from store.sources import Bookmark
 
 
 def parser_names(host: str, naming: Naming) -> tuple[str, str]:
     """What a bookmark says for a source that was read, and for one left out under these settings."""
     return f"{HOSTS[host].VERSION}", f"{HOSTS[host].VERSION} excluded {naming.digest}"
+
+
+def _might_be(slug: str) -> list[str]:
+    """The likely folders, and folders above them, that have this slug."""
+    home = os.path.expanduser("~")
+    below = slug.removeprefix(f"{slug_of(home)}-")
+    top, words = home if below != slug else "", below.split("-")
+    spans = itertools.combinations(range(len(words) + 1), 2)
+    return ["/".join([top, *words[:start], mark.join(words[start:end])]) for start, end in spans for mark in "-_. "]
 
 
 class Committer:
@@ -38,7 +50,7 @@ class Committer:
         if thread and membership.is_forgotten(self._store, thread.session):
             sources.save(self._store, Bookmark(task.key, task.host, "", task.source.stamp, read))
             return False
-        if thread and self._naming.excludes(thread.cwd, thread.remote, self._located[thread.cwd]):
+        if thread and self._is_excluded(thread):
             sources.save(
                 self._store, Bookmark(task.key, task.host, "", task.source.stamp, left_out, earlier and earlier.session)
             )
@@ -47,22 +59,28 @@ class Committer:
             self._append(thread, piece)
         session = thread.session if thread and piece.steps else earlier and earlier.session
         damaged = earlier.damaged if piece.error and earlier else piece.damaged
-        bookmark = Bookmark(
-            task.key, task.host, printable(task.source.path), "" if piece.more else task.source.stamp, read
-        )
+        stamp = "" if piece.more or piece.busy else task.source.stamp
+        bookmark = Bookmark(task.key, task.host, printable(task.source.path), stamp, read)
         sources.save(
             self._store, bookmark._replace(session=session, damaged=damaged, error=piece.error, position=piece.position)
         )
         return True
 
+    def _is_excluded(self, thread: Thread) -> bool:
+        if thread.slug and not thread.cwd:  # when in doubt, keep it out
+            paths = _might_be(thread.slug)
+            return self._naming.hides([os.path.basename(path) for path in paths], paths)
+        return self._naming.excludes(thread.cwd, thread.remote, self._located[thread.cwd])
+
     def _append(self, thread: Thread, piece: Piece) -> None:
         store, session, steps = self._store, thread.session, piece.steps
-        for header, held in membership.threads(log.of_session(store, session)):
-            if header.name == thread.name:  # a rewritten file repeats what we hold
-                steps = tuple(step for step in steps if step[0] not in held or held[step[0]].event != step[2])
-        if not steps:
-            return
+        if copy := membership.every_copy(log.of_session(store, session)).get((thread.name, thread.richness)):
+            header, held = copy  # a rewritten file repeats what we hold
+            steps = tuple(step for step in steps if step[0] not in held or held[step[0]].event != step[2])
+            if not steps and (header.cwd or not thread.cwd):
+                return
         log.append_steps(store, [(key, body) for _, _, key, body in steps])
-        grew = Grew(thread, [Member(step, key, at) for step, at, key, _ in steps], log.latest(store, session))
+        members = [Member(step, key, at, step in piece.approximate) for step, at, key, _ in steps]
+        grew = Grew(thread, members, log.latest(store, session))
         located = self._located[thread.cwd]
         log.append(store, [event_row(event, session) for event in (located, grew) if event])

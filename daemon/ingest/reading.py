@@ -28,6 +28,10 @@ class Piece(NamedTuple):
     damaged: int = 0
     more: bool = False
     error: str = ""
+    approximate: frozenset[int] = frozenset()
+    """The identities of the steps that have no time of their own."""
+    busy: bool = False
+    """The error will pass, so try again even if the source does not change."""
 
 
 def read_all(tasks: list[Task]) -> list[Piece]:
@@ -39,12 +43,14 @@ def _read(task: Task) -> Piece:
         reading = HOSTS[task.host].read(task.source, task.position)
         steps = _rows(reading.steps)
     except OSError as error:
-        return Piece(task, position=task.position, error=error.strerror or type(error).__name__)
+        why = error.strerror or type(error).__name__
+        return Piece(task, position=task.position, error=why, busy=isinstance(error, BlockingIOError))
     except Exception as error:  # a fault of ours with one file must not stop the others
         return Piece(task, position=task.position, error=f"our parser failed with {type(error).__name__}")
     if thread := reading.thread:
         thread.cwd, thread.remote = redact(thread.cwd.replace("\0", "")), redact(thread.remote)
-    return Piece(task, thread, steps, reading.position, reading.parsed, reading.damaged, reading.more)
+    approximate = frozenset(identity(step) for _, step in reading.steps if step.id in reading.approximate)
+    return Piece(task, thread, steps, reading.position, reading.parsed, reading.damaged, reading.more, "", approximate)
 
 
 def _rows(steps: list[tuple[int, Step]]) -> tuple[tuple[int, int, int, bytes], ...]:

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 from daemon.hosts import HOSTS
 from daemon.hosts.files import printable
+from daemon.hosts.protocol import Search
 from daemon.ingest.commit import parser_names
 from daemon.ingest.reading import Task
 from daemon.ingest.repos import Naming
@@ -29,19 +31,32 @@ def scan(store: Store, environment: Mapping[str, str], naming: Naming) -> Scan:
     unreadable: dict[str, str] = {}
     for name, host in HOSTS.items():
         errors: list[OSError] = []
-        for source in host.find(host.root(environment), errors.append):
-            task = Task(digest(f"{name}:{source.name}".encode()), name, source, None)
+        for source in host.find(Search(environment, errors.append, partial(_stamp, unseen, name))):
+            task = Task(_key(name, source.name), name, source, None)
             if not _is_current(unseen.pop(task.key, None), task, naming):
                 changed.append(task)
         if errors:
             unreadable[name] = f"{printable(str(errors[0].filename))}: {errors[0].strerror}"
-    # A file outside today's folders is not gone: the host's variable may be set in another shell only.
     gone = [
         key
         for key, bookmark in unseen.items()
-        if bookmark.gone_at is None and bookmark.host not in unreadable and not os.path.exists(bookmark.path)
+        if bookmark.gone_at is None and bookmark.host not in unreadable and _is_gone(bookmark, environment)
     ]
     return Scan(sorted(changed, key=lambda task: -task.source.modified), gone, unreadable)
+
+
+def _key(host: str, source: str) -> int:
+    return digest(f"{host}:{source}".encode())
+
+
+def _stamp(bookmarks: dict[int, Bookmark], host: str, source: str) -> str:
+    return bookmark.stamp if (bookmark := bookmarks.get(_key(host, source))) else ""
+
+
+def _is_gone(unseen: Bookmark, environment: Mapping[str, str]) -> bool:
+    """A chat can leave a database that stays. Outside today's folders, a variable may be set in another shell only."""
+    watches = HOSTS[unseen.host].watches(environment) if unseen.host in HOSTS else []
+    return not os.path.exists(unseen.path) or any(watch.holds(unseen.path) for watch in watches)
 
 
 def _is_current(bookmark: Bookmark | None, task: Task, naming: Naming) -> bool:

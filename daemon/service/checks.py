@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from daemon import paths, settings
 from daemon.hook.client import TRIAL_COMMAND
+from daemon.hosts import HOSTS
 from daemon.hosts.dialect import Dialect, dialects
 from daemon.service import hooks, hostconfig
 from store.database import open_store
@@ -45,7 +46,9 @@ def _host(dialect: Dialect) -> Check:
         name, path = dialect.NAME, dialect.config_file(environment)
         if dialect not in hooks.hosts_here(environment):
             yield Finding(name, f"not found: there is no {path.parent}")
-        elif hooks.host_changes(dialect, environment):
+            return
+        yield from (Finding(name, caveat) for caveat in HOSTS[name].caveats(environment))
+        if hooks.host_changes(dialect, environment):
             state = "out of date" if hooks.is_in(hostconfig.read(path)) else "not installed"
             yield Finding(name, f"the hooks are {state} in {path}", _SETUP)
         else:

@@ -20,7 +20,7 @@ def heard(payload: Json) -> Heard | None:
         "PostToolUse": "after",
         "PostToolUseFailure": "after",
     }.get(field(payload, "hook_event_name"))
-    if not moment or "cursor_version" in payload:
+    if not moment:
         return None
     return Heard(moment, field(payload, "session_id"), field(payload, "cwd"), field(payload, "tool_use_id"))
 

@@ -1,25 +1,35 @@
 """Codex: legacy and paginated rollouts, direct calls and code mode, archived and compressed files."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from daemon.hosts import files, lines
 from daemon.hosts.codex.parser import CodexParser
-from daemon.hosts.protocol import Reading, Source
+from daemon.hosts.protocol import Reading, Search, Source, Watch
 
 NAME = "codex"
 VERSION = 1
+
+_SUFFIXES = (".jsonl", ".jsonl.zst")
 
 
 def root(environment: Mapping[str, str]) -> Path:
     return files.root(environment, "CODEX_HOME", ".codex")
 
 
-def find(root: Path, unreadable: Callable[[OSError], None]) -> Iterator[Source]:
+def watches(environment: Mapping[str, str]) -> list[Watch]:
+    return [Watch(root(environment) / folder) for folder in ("sessions", "archived_sessions")]
+
+
+def matters(path: str) -> bool:
+    return path.endswith(_SUFFIXES)
+
+
+def find(search: Search) -> Iterator[Source]:
     # Archiving moves a rollout and compression renames it. For a moment there can be two copies.
     found: dict[str, Source] = {}
-    for folder in ("sessions", "archived_sessions"):
-        for source in files.walk(root / folder, (".jsonl", ".jsonl.zst"), unreadable):
+    for watch in watches(search.environment):
+        for source in files.walk(watch.folder, _SUFFIXES, search.unreadable):
             name = source.name.rpartition("/")[2].removesuffix(".zst")
             if name not in found or (source.modified, source.size) > (found[name].modified, found[name].size):
                 found[name] = source._replace(name=name)
@@ -28,3 +38,7 @@ def find(root: Path, unreadable: Callable[[OSError], None]) -> Iterator[Source]:
 
 def read(source: Source, position: bytes | None) -> Reading:
     return lines.read(source, position, CodexParser)
+
+
+def caveats(environment: Mapping[str, str]) -> list[str]:
+    return []

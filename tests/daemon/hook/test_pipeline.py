@@ -180,11 +180,6 @@ def test_the_users_wrappers_count_and_broken_settings_switch_nothing_off(home):
     assert refusal(ask(home, before("npm install")))
 
 
-def test_cursor_gets_no_answer_from_claude_codes_entry(home):
-    turn_on(home, NPM, mode="block")
-    assert ask(home, before("npm install", cursor_version="3.20.0")) == {}
-
-
 def test_a_session_not_yet_read_gets_the_repository_name_that_replay_will_use(home, tmp_path):
     theirs = repository(tmp_path / "theirs", "https://example.com/bob/shop.git")
     ours = repository(tmp_path / "ours", "git@example.com:ann/shop.git")
