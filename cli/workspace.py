@@ -84,6 +84,8 @@ def caught_up(*, rebuild: bool = False) -> Iterator[Workspace]:
 def made_up() -> Iterator[Workspace]:
     with tempfile.TemporaryDirectory(prefix="rules-demo-") as folder:
         demo.write_home(Path(folder))
+        with open_store(Path(folder, "rules.db")) as store:
+            demo.save_instructions(store)
         with _open(Path(folder, "rules.db"), Settings(), {"HOME": folder}, rebuild=False) as workspace:
             yield workspace
 

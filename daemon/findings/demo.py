@@ -7,7 +7,29 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from store import snapshots
+from store.database import Store
+from store.snapshots import Snapshot, Written
+
 _CWD = "/home/demo/shop"
+_INSTRUCTIONS = """# Shop
+
+## Before every push
+- Run `ruff check .` before pushing.
+
+## Code
+- Never edit `shop/generated/` by hand.
+- Never use `print()` in `shop/`. Use `logger.info()`.
+- Prefer small functions.
+"""
+
+
+def save_instructions(store: Store) -> None:
+    """As if they had been read while the shop's folder existed."""
+    written = Written("4be1f02", int((datetime.now(UTC) - timedelta(days=60)).timestamp() * 1000))
+    dates = (written,) * len(_INSTRUCTIONS.split("\n"))
+    with store.transaction():
+        snapshots.save(store, _CWD, {}, [Snapshot("CLAUDE.md", "instructions", _INSTRUCTIONS, written=dates)])
 
 
 def write_home(home: Path) -> None:

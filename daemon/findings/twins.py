@@ -22,6 +22,7 @@ class _Profile:
         self.proposal, self.id, self.rule = proposal, proposal.check.id, proposal.check.rule
         fires, examples = proposal.evidence.fires, self.rule.examples or Examples()
         self.fires = {(fire.step, fire.detail) for fire in fires}
+        self.steps = {fire.step for fire in fires}
         self.failures = {(fire.step, fire.failure) for fire in fires if fire.failure}
         self.quotes = {(seen.session, seen.at) for seen in proposal.evidence.quotes}
         self.check = marks.check(self.rule)
@@ -74,6 +75,8 @@ def _are_twins(better: _Profile, other: _Profile, starts: Callable[[str], set[st
             return _clears(first.required_command_rx, other, starts) or _clears(
                 second.required_command_rx, better, starts
             )
+    elif other.quotes and other.quotes <= better.quotes and other.steps <= better.steps:
+        return True  # one incident earns one rule
     elif _overlap(better.fires, other.fires) or _overlap(better.failures, other.failures):
         return better.rule.ordering is other.rule.ordering is None
     return better.id in other.done_by or other.id in better.done_by

@@ -1,0 +1,50 @@
+"""Skills, workflows and block candidates."""
+
+from tests.support import call, run, say
+
+REQUESTS = (
+    "write the release notes",
+    "please write release notes",
+    "write release notes again",
+    "Write release notes!",
+)
+
+
+def skills(home):
+    return [(row["verdict"], row["skill"], row["sessions"]) for row in home.json("report")["skills"]]
+
+
+def test_a_recurring_request_is_worth_a_skill_until_one_is_used(home):
+    for day, text in enumerate(REQUESTS):
+        home.claude(f"s{day}", say(text, days=day))
+    assert skills(home) == [("propose", "", 4)]
+    home.claude("once", call("Skill", {"skill": "release-notes"}))
+    assert skills(home) == [("retyped", "release-notes", 4)]
+    for day in range(1, 4):
+        home.claude(f"used{day}", call("Skill", {"skill": "release-notes"}, days=day))
+    assert skills(home) == [("covered", "release-notes", 4)]
+
+
+def test_tasks_that_only_begin_alike_are_no_request(home):
+    topics = (
+        "coupons expire after midnight,refunds restore warehouse stock,guests cannot see invoices,old carts lose items"
+    )
+    for day, topic in enumerate(topics.split(",")):
+        home.claude(f"s{day}", say(f"add a test that checks {topic}", days=day))
+    assert skills(home) == []
+
+
+def test_a_chain_is_counted_once_a_session_and_looking_around_is_none(home):
+    for day in range(4):
+        chains = ["cd api && make build && make test"] * 3 + ["git status && git diff && ls"]
+        home.claude(f"s{day}", *(run(chain, days=day) for chain in chains))
+    assert home.json("report")["workflows"] == [{"repo": "shop", "chain": "make build && make test", "sessions": 4}]
+    assert "Repeated workflows" in home.run("report", "--full").output
+
+
+def test_a_command_that_is_often_refused_is_worth_blocking(home):
+    refusal = "The user doesn't want to proceed with this tool use."
+    for day in range(2):
+        assert not home.json("report")["block_candidates"]
+        home.claude(f"s{day}", call("Bash", {"command": "git reset --hard"}, refusal, True, days=day))
+    assert home.json("report")["block_candidates"] == [{"id": home.proposals()["git-reset-hard"]["id"], "sessions": 2}]

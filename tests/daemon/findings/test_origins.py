@@ -1,0 +1,116 @@
+"""Declared, mined and starter rules, side by side in one report."""
+
+import json
+
+import pytest
+
+from tests.support import edit, git, repository, run, say
+
+CLAUDE_MD = """# Shop
+- Never use `git commit --amend`.
+- Never edit `gen/` by hand.
+- Keep functions small.
+"""
+
+
+@pytest.fixture
+def shop(home):
+    return repository(home.path / "shop")
+
+
+def declare(shop, text, date="2020-01-01T00:00:00"):
+    (shop / "CLAUDE.md").write_text(text)
+    git(shop, "add", ".")
+    git(shop, "commit", "-m", "Declare", "--date", date)
+
+
+def sessions(home, shop, *days, make):
+    for day in days:
+        home.claude(f"s{day}", say(f"task {day}", days=day), *make(day), cwd=str(shop))
+
+
+def amended(day):
+    return [run("git commit --amend", days=day)]
+
+
+def declared(home):
+    return {row["declared"]["text"]: row for row in home.proposals().values() if row["origin"] == "declared"}
+
+
+@pytest.mark.parametrize(("times", "decision"), [(2, "declared_unbroken"), (3, "turn_on")])
+def test_a_declared_rule_is_offered_once_three_sessions_broke_it(home, shop, times, decision):
+    declare(shop, CLAUDE_MD)
+    sessions(home, shop, *range(-times, 0), make=amended)
+    rows = declared(home)
+    assert rows["Never use `git commit --amend`."]["decision"] == decision
+    assert rows["Never edit `gen/` by hand."]["decision"] == "declared_unbroken"
+    output = home.run("report", "--all", "--full").output
+    assert "Declared but not broken" in output
+    assert '"Keep functions small."' in output
+
+
+def test_a_rule_is_broken_only_from_the_day_it_was_written(home, shop):
+    sessions(home, shop, -300, -299, -298, -1, make=amended)
+    declare(shop, CLAUDE_MD, date=say("", days=-100)["timestamp"])
+    row = declared(home)["Never use `git commit --amend`."]
+    assert (row["decision"], row["sessions"]) == ("declared_unbroken", 1)
+
+
+def test_a_declared_rule_absorbs_its_built_in_twin(home, shop):
+    declare(shop, "Never run `git reset --hard`.\n")
+    sessions(home, shop, -3, -2, -1, make=lambda day: [run("git reset --hard", days=day)])
+    offered = [row for row in home.proposals().values() if row["decision"] == "turn_on"]
+    assert [(row["origin"], row["suggested_mode"]) for row in offered] == [("declared", "pause")]
+
+
+def test_one_incident_earns_one_rule(home):
+    push = "pytest -q | tail -1 && git push"
+    home.claude("s", edit("a.py", "x"), run(push, "1 failed in 2s"), say("the tests are failing and you pushed anyway"))
+    assert [name for name, row in home.proposals().items() if row["decision"] != "skip"] == ["piped-check-then-push"]
+
+
+def test_a_pasted_log_is_never_quoted_as_a_complaint(home):
+    pasted = "no, that is wrong, look at this:\n```\nabc123 fix lint\n```"
+    for id in "abc":
+        home.claude(id, edit("a.py", "x"), run("git push"), say(pasted))
+    assert not home.proposals()["lint-before-push"]["quotes"]
+
+
+def test_an_instruction_that_causes_the_failure_comes_first_with_its_correction(home, shop):
+    declare(shop, "Always run the tests with `npm test -- --runInBand`.\n")
+
+    def failed(day):
+        error = "CACError: Unknown option `--runInBand`"
+        return [run("npm test -- --runInBand", error, 1, days=day), run("npm test", "9 passed", days=day)]
+
+    sessions(home, shop, -3, -2, -1, make=failed)
+    first = home.json("report")["proposals"][0]
+    assert "--runInBand" in first["caused_by"]["text"]
+    assert "--runInBand" not in first["caused_by"]["corrected"]
+    output = home.run("report").output
+    assert output.index("Your instructions cause a failure") < output.index("→ Turn on")
+
+
+def test_a_report_with_nothing_new_does_no_mining(home, shop):
+    declare(shop, CLAUDE_MD)
+    sessions(home, shop, -1, make=amended)
+    assert home.json("sync")["mined"]
+    again = home.json("sync")
+    assert (again["mined"], again["replayed"]) == (0, 0)
+
+
+def test_starter_rules_name_the_repositorys_own_branch_and_commands(home, shop, monkeypatch):
+    (shop / "package.json").write_text(json.dumps({"scripts": {"test": "vitest", "lint": "eslint ."}}))
+    (shop / "pnpm-lock.yaml").touch()
+    git(shop, "update-ref", "refs/remotes/origin/trunk", "HEAD")
+    monkeypatch.chdir(shop)
+    rows = home.json("report", "--starter")["proposals"]
+    assert {row["origin"] for row in rows} == {"starter"}
+    titles = {row["rule"]["title"] for row in rows if row["decision"] == "turn_on"}
+    assert {"Do not push to trunk", "Run pnpm run test before pushing", "Run pnpm run lint before pushing"} <= titles
+    assert home.json("test", home.write("rules.json", json.dumps([row["rule"] for row in rows])))["passed"]
+
+
+def test_starter_outside_a_repository_says_what_to_do(home, monkeypatch):
+    monkeypatch.chdir(home.path)
+    assert "Run it inside one" in home.run("report", "--starter", exit_code=2).output
