@@ -27,6 +27,7 @@ def activate(wanted: tuple[str, ...], mode: "Mode | None", dry_run: bool, yes: b
     """Turn filed rules on, or change their mode."""
     from cli import rule_text
     from daemon import paths
+    from daemon.hook import calling
     from daemon.rulebook import book, switching
     from store.database import open_store
 
@@ -39,6 +40,7 @@ def activate(wanted: tuple[str, ...], mode: "Mode | None", dry_run: bool, yes: b
         if (changes := sum(activation.changes for activation in planned)) and not dry_run:
             confirm.ask(f"Turn on {count(changes, 'rule')}?", yes)
             planned = switching.activate(store, ids, mode)
+            calling.say_changed(store.path)
     if as_json:
         rules = [
             rule_text.as_json(each.entry)

@@ -1,5 +1,6 @@
 """Wrapped and labelled lines, as wide as the terminal."""
 
+import re
 import shutil
 import sys
 import textwrap
@@ -22,8 +23,12 @@ def width() -> int:
 
 
 def wrap(text: str, lead: str = "", **style: bool | str) -> None:
-    lines = textwrap.wrap(text, width(), initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False)
-    say("\n".join(lines), **style)
+    """A `rules` command stays on one line, so that it can be copied."""
+    text, commands = re.subn("`rules [^`]*`", lambda command: command[0].replace(" ", "\0"), text)
+    wrapper = textwrap.TextWrapper(
+        width(), lead, " " * len(lead), break_long_words=not commands, break_on_hyphens=False
+    )
+    say(wrapper.fill(text).replace("\0", " "), **style)
 
 
 def field(label: str, text: str, **style: bool | str) -> None:
@@ -67,6 +72,10 @@ def _row(row: Row) -> None:
     for index, line in enumerate(row.seen):
         cut_field("" if index else "Seen:", line)
     field("With it on:", row.effect)
-    field("→ Turn on", f"{row.command}   ({row.mode})", fg="green")
+    if _LABEL_WIDTH + len(action := f"{row.command}   ({row.mode})") <= width():
+        field("→ Turn on", action, fg="green")
+    else:
+        say("    → Turn on".ljust(_LABEL_WIDTH) + row.command, fg="green")
+        wrap(f"({row.mode})", " " * _LABEL_WIDTH, fg="green")
     if row.evidence:
         field("evidence:", row.evidence, dim=True)

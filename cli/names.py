@@ -3,9 +3,11 @@
 from functools import cached_property
 from pathlib import Path
 
+from cli import options, workspace
 from cli.workspace import Workspace
 from daemon.engine.schema import Rule
-from daemon.findings.report import Proposal, Report, build
+from daemon.findings.proposals import Proposal
+from daemon.findings.report import Report
 from daemon.ingest import history
 from daemon.ingest.history import Selection
 from daemon.mining import lookup
@@ -17,20 +19,25 @@ _MAX_QUOTES = 3
 
 
 class Names:
-    def __init__(self, opened: Workspace, selection: Selection, instructions: tuple[Path, ...] = ()) -> None:
-        self._opened, self._selection, self._instructions = opened, selection, instructions
+    def __init__(
+        self, opened: Workspace, selection: Selection, instructions: tuple[Path, ...] = (), starter: bool = False
+    ) -> None:
+        self._opened, self._selection, self._extras = opened, selection, (instructions, starter)
+        self.flags = options.repeated(selection, instructions, starter)
+        """What another command needs to know the same ids."""
         self._reports: dict[Selection, Report] = {}
         self.entries = book.entries(opened.store)
 
     def report(self, selection: Selection | None = None) -> Report:
         selection = selection or self._selection
         if selection not in self._reports:
-            self._reports[selection] = build(self._opened.store, history.select(self._opened.store, selection))
+            extras = self._extras if selection == self._selection else ((), False)
+            self._reports[selection] = workspace.report(self._opened, selection, *extras)
         return self._reports[selection]
 
     @cached_property
     def checks(self) -> dict[str, Check]:
-        given = {p.check.id: p.check for p in self.report().proposals} if self._instructions else {}
+        given = {p.check.id: p.check for p in self.report().proposals} if any(self._extras) else {}
         return lookup.checks(self._opened.store) | given
 
     @cached_property
@@ -80,7 +87,7 @@ class Names:
         """A mined rule that was saved to a file still holds the text of its sessions."""
         mined = {marks.of(check.rule): check for check in self.checks.values() if check.sightings}
         found = []
-        for rule in files.load(path):
+        for rule in files.load_some(path):
             draft = drafts.written(rule)
             if check := mined.get(marks.of(rule)):
                 draft = self._mined(check, rule)._replace(suggested_mode=draft.suggested_mode)

@@ -27,11 +27,15 @@ _IDS_IN_A_HINT = 7
     help="The book to file in.",
 )
 @options.selection
+@options.instructions
+@options.starter
 @confirm.options
 @options.as_json
 def propose(
     wanted: tuple[str, ...],
     selection: "Selection",
+    instructions: tuple[Path, ...],
+    starter: bool,
     dry_run: bool,
     yes: bool,
     as_json: bool,
@@ -44,10 +48,11 @@ def propose(
     from cli import rule_text, walk, workspace
     from cli.names import Names
     from daemon.findings import summary
+    from daemon.hook import calling
     from daemon.rulebook.filing import Desk
 
     with workspace.caught_up() as opened:
-        names, wrappers = Names(opened, selection), opened.sync.settings.wrappers
+        names, wrappers = Names(opened, selection, instructions, starter), opened.sync.settings.wrappers
         try:
             if not (wanted or dry_run or yes or as_json):
                 filings = walk.Walk(opened.store, wrappers, names).run()
@@ -64,6 +69,7 @@ def propose(
                     filings = desk.file()
         finally:
             summary.recount(opened.store)
+            calling.say_changed(opened.store.path)
     if as_json:
         print_json({"dry_run": dry_run, "rules": [rule_text.filing_as_json(filing) for filing in filings]})
     else:

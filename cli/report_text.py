@@ -13,7 +13,6 @@ from daemon.findings.proposals import Proposal
 from daemon.findings.report import Report
 
 FIRST_SCREEN = 7
-LANES, _row = report_rows.LANES, report_rows.show
 
 
 def show(report: Report, summary: dict[str, Any], flags: str, *, full: bool, demo: bool) -> None:
@@ -47,10 +46,12 @@ def _reach(proposal: Proposal) -> tuple[bool, int]:
 
 
 def _needed(proposal: Proposal, flags: str) -> str:
-    """A stored candidate is found by its id alone."""
+    """The selection decides a row's repositories and shape, so it is always repeated."""
     sentence = proposal.check.declaration
     given = sentence is not None and sentence.repo is None and "--instructions" in flags
-    return flags if given or proposal.origin == "starter" else ""
+    if given or proposal.origin == "starter":
+        return flags
+    return flags.partition(" --instructions ")[0].removesuffix(" --starter")
 
 
 def everything(report: Report, flags: str) -> list[Section]:

@@ -1,5 +1,6 @@
 """`rules retire`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -27,12 +28,16 @@ _EFFECTS = {
 @click.argument("wanted", metavar="ID...", nargs=-1, required=True)
 @click.option("--reason", metavar="TEXT", default="", help="Why, for `rules show`.")
 @options.selection
+@options.instructions
+@options.starter
 @confirm.options
 @options.as_json
 def retire(
     wanted: tuple[str, ...],
     reason: str,
     selection: "Selection",
+    instructions: tuple[Path, ...],
+    starter: bool,
     dry_run: bool,
     yes: bool,
     as_json: bool,
@@ -55,7 +60,7 @@ def retire(
     from daemon.findings import summary
 
     with workspace.caught_up() as opened:
-        names = Names(opened, selection)
+        names = Names(opened, selection, instructions, starter)
         ids = dict.fromkeys(map(names.id, wanted))
         filed = [names.entries[id] for id in ids if id in names.entries]
         candidates = [names.draft(id) for id in ids if id not in names.entries]
@@ -72,6 +77,7 @@ def _retire(
     yes: bool,
     as_json: bool,
 ) -> None:
+    from daemon.hook import calling
     from daemon.rulebook import switching
 
     rows: list[tuple[str, str, str]] = [(entry.id, entry.rule.title, entry.state) for entry in filed]
@@ -83,6 +89,7 @@ def _retire(
     if changed and not dry_run:
         confirm.ask(f"Retire {count(len(changed), 'rule')}?", yes)
         switching.retire(store, [entry.id for entry in filed], candidates, reason)
+        calling.say_changed(store.path)
     if as_json:
         rules = [
             {"id": id, "title": title, "was": was, "state": "retired" if id in changed else was}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cli import book_table, rule_text, trials, workspace
 from cli.names import Names
-from cli.report_text import LANES
+from cli.report_rows import LANES
 from cli.text import HOST_TITLES, count, day, iso, one_line, print_json, say
 from cli.workspace import Workspace
 from daemon.engine.schema import Rule
@@ -47,6 +47,8 @@ class Page(NamedTuple):
     successor: Entry | None
     """A proposed rule that will replace it."""
     live: list[LiveFire]
+    flags: str = ""
+    """What another command needs to find a candidate."""
 
 
 def gather(opened: Workspace, names: Names, id: str, selection: Selection) -> Page:
@@ -62,7 +64,7 @@ def gather(opened: Workspace, names: Names, id: str, selection: Selection) -> Pa
     unseen = rule.source == "catalogue" and not names.proposal(id)
     entry = Entry(id, rule, "built-in" if unseen else draft.origin, suggested_mode=draft.suggested_mode)
     hits = backtest(store, {id: rule}, opened.sync.settings.wrappers, history.sessions)
-    return Page(entry, False, rule, list(draft.quotes), hits, history, None, [])
+    return Page(entry, False, rule, list(draft.quotes), hits, history, None, [], names.flags)
 
 
 def print_as_json(page: Page) -> None:
@@ -160,7 +162,8 @@ def _happened(what: str, detail: str) -> str:
 def _next_step(page: Page) -> str:
     entry = page.entry
     if not page.filed:
-        return f"`rules propose {entry.id}` files it, and `rules retire {entry.id}` dismisses it"
+        name = entry.id + page.flags
+        return f"`rules propose {name}` files it, and `rules retire {name}` dismisses it"
     if page.successor:
         return f"a newer version is waiting: `rules show {page.successor.id}`"
     if entry.state == "active":

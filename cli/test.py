@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     help="Instead, print which rules fire at the last step of each case in this JSON list.",
 )
 @options.selection
+@options.instructions
+@options.starter
 @options.as_json
 def test(
     names: tuple[str, ...],
@@ -31,6 +33,8 @@ def test(
     silent: tuple[str, ...],
     cases_file: Path | None,
     selection: "Selection",
+    instructions: tuple[Path, ...],
+    starter: bool,
     as_json: bool,
 ) -> None:
     """Run a rule's examples, and replay it over your history.
@@ -45,7 +49,7 @@ def test(
     if cases_file and (fires or silent):
         raise click.UsageError("--cases checks nothing by itself, so it cannot go with --fires or --silent.")
     wrappers = settings.load(paths.settings_file()).wrappers
-    rules = RuleSet(_named(names, selection), wrappers)
+    rules = RuleSet(_named(names, selection, instructions, starter), wrappers)
     if cases_file:
         titles = [[rules.rules[id].title for id in cases.fired(rules, case)] for case in cases.load(cases_file)]
         if as_json:
@@ -71,12 +75,14 @@ def test(
         click.get_current_context().exit(1)
 
 
-def _named(names: tuple[str, ...], selection: "Selection") -> "dict[str, Rule]":
+def _named(
+    names: tuple[str, ...], selection: "Selection", instructions: tuple[Path, ...], starter: bool
+) -> "dict[str, Rule]":
     from daemon.mining import lookup
     from daemon.rulebook import files
 
     found = {
-        name: {f"{name}#{number}": rule for number, rule in enumerate(files.load(Path(name)))}
+        name: {f"{name}#{number}": rule for number, rule in enumerate(files.load_some(Path(name)))}
         for name in filter(lookup.is_file, names)
     }
     if others := [name for name in names if name not in found]:  # files alone need no store
@@ -84,7 +90,7 @@ def _named(names: tuple[str, ...], selection: "Selection") -> "dict[str, Rule]":
         from cli.names import Names
 
         with workspace.caught_up() as opened:
-            known = Names(opened, selection)
+            known = Names(opened, selection, instructions, starter)
             for name in others:
                 found[name] = {(id := known.id(name, or_file=True)): known.rule(id)}
     return {id: rule for name in names for id, rule in found[name].items()}

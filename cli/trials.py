@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cli import rule_text, workspace
-from cli.report_text import LANES
+from cli.report_rows import LANES
 from cli.text import count, day, iso, one_line, print_json, say
 from daemon.engine.schema import Rule
 from daemon.ingest.history import History

@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 import tomli_w
 
-from cli import confirm, report_text, rule_text, workspace
+from cli import confirm, report_rows, rule_text, workspace
 from cli.names import Names
 from cli.text import count, one_line, say
-from daemon.findings.report import Proposal
+from daemon.findings.proposals import Proposal
 from daemon.rulebook import files, switching
 from daemon.rulebook.drafts import Draft
 from daemon.rulebook.filing import Desk, Filing
@@ -21,11 +21,7 @@ _ANSWERS = ("yes", "no", "edit", "later", "quit")
 
 def waiting(names: Names) -> tuple[list[Proposal], list[Proposal]]:
     """The rows that have had no answer: those worth turning on, and those declared but not broken."""
-    standing, report = names.standing, names.report()
-    unbroken = [p for p in report.proposals if str(p.ruling.decision) == "declared_unbroken"]
-    rows = [p for p in report.offered if str(p.ruling.decision) != "declared_unbroken"]
-    rows, unbroken = ([p for p in some if not standing.of(p.check.id, p.rule)] for some in (rows, unbroken))
-    return rows, unbroken
+    return names.report().offered, names.report().decided("declared_unbroken")
 
 
 def _answer(typed: str) -> str:
@@ -54,7 +50,7 @@ class Walk:
                 f"{count(len(rows), 'rule')} to look at. Yes files one, and turns nothing on. No dismisses it for good."
             )
         for place, proposal in enumerate(rows):
-            report_text._row(place + 1, proposal, 2)
+            report_rows.show(place + 1, proposal, flags=self._names.flags)
             if not self._settle(desk, place, drafts[place]):
                 return self._filed
         if unbroken:

@@ -11,7 +11,7 @@ from daemon.findings import blame, fires, habits, proposals, twins
 from daemon.findings.evidence import Evidence
 from daemon.findings.fires import Fires
 from daemon.findings.probes import Probe
-from daemon.findings.proposals import Proposal as Proposal
+from daemon.findings.proposals import Proposal
 from daemon.ingest.history import History, SessionRow
 from daemon.mining import candidates
 from daemon.mining.candidates import Mined

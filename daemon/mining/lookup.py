@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from daemon.mining import catalogue
+from daemon.mining import candidates, catalogue
 from daemon.mining.check import Check
 from store.database import Store
 from store.errors import UsageError
@@ -17,7 +17,7 @@ def is_file(name: str) -> bool:
 
 def checks(store: Store) -> dict[str, Check]:
     """Every built-in and mined check, in its preferred shape."""
-    return {check.id: check for check in reversed(catalogue.checks())}
+    return {check.id: check for check in reversed(candidates.stored(store))}
 
 
 def matching(name: str, ids: Collection[str]) -> list[str]:
@@ -31,7 +31,7 @@ def one(name: str, ids: Collection[str], *, or_file: bool = False) -> str:
     found = matching(name, ids)
     if not found:
         problem = f"{name!r} is neither a file nor a rule's id." if or_file else f"No rule has the id {name!r}."
-        remedy = "Give an id from `rules list` or `rules report`, with the same --instructions if the report had any."
+        remedy = "Give an id from `rules list`, or from `rules report` along with its --instructions or --starter."
         raise UsageError(problem, remedy)
     if len(found) > 1:
         raise UsageError(f"{len(found)} ids start with {name!r}.", f"Give more of it: {', '.join(found[:_IDS_NAMED])}.")

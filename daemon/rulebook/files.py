@@ -25,6 +25,12 @@ def load(path: Path) -> list[Rule]:
     return [parse(body, f"{path}, rule {number}") for number, body in enumerate(data, start=1)]
 
 
+def load_some(path: Path) -> list[Rule]:
+    if not (rules := load(path)):
+        raise RulesError(f"{path} holds no rule.", "Put a rule in it, with a title, a statement and a check.")
+    return rules
+
+
 def parse(body: Any, where: str) -> Rule:
     needed = field(body, "min_hook_version")
     rule = _as_advice(body, needed, where) if _is_newer(needed) else userfiles.validate(Rule, body, where)
