@@ -1,4 +1,3 @@
-# ruff: noqa: E501
 """Parts of a repository, named by a path or in words."""
 
 import re
@@ -30,7 +29,8 @@ _LANGUAGES = {
     "Ruby": "rb", "Java": "java", "Kotlin": "kt kts", "Swift": "swift", "PHP": "php", "C#": "cs", "Dart": "dart",
     "C++": "cpp cc h hpp", "Elixir": "ex exs", "SQL": "sql", "CSS": "css scss", "shell": "sh bash", "bash": "sh bash",
     "Terraform": "tf", "proto": "proto", "protobuf": "proto", "YAML": "yml yaml", "Markdown": "md", "Vue": "vue",
-    "TS": "ts tsx", "JS": "js jsx", "HTML": "html", "GraphQL": "graphql gql", "JSX": "jsx tsx", "header": "h hpp",
+    "Scala": "scala", "TS": "ts tsx", "JS": "js jsx", "HTML": "html", "GraphQL": "graphql gql",
+    "JSX": "jsx tsx", "header": "h hpp",
 }  # fmt: skip
 LANGUAGES = {
     name.lower(): Area(f"{name} files", rf"\.(?:{ends.replace(' ', '|')})$", f"example.{ends.split()[0]}")
@@ -57,7 +57,10 @@ _IN_WORDS = {
         for role in ("controller", "dto", "endpoint", "handler", "model", "resolver", "route", "script", "view")
     },
 }
-_NOUN = r"(?: (?:source )?(?:files?|code|sources?|folders?|director(?:y|ies)|dirs?|packages?|modules?|crates?|scripts?|layer|tree|definitions?))?"
+_NOUN = (
+    r"(?: (?:source )?(?:files?|code|sources?|folders?|director(?:y|ies)|dirs?|packages?|modules?|crates?"
+    r"|scripts?|layer|tree|definitions?|functions?))?"
+)
 _NAME = "|".join([*map(re.escape, sorted(LANGUAGES, key=len, reverse=True)), *_IN_WORDS])
 _HOLDER = r"(?:anything|everything|files?|code|modules?|contents) (?:in|under|inside|within|of|matching) "
 _ONE = (

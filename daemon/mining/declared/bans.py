@@ -1,4 +1,3 @@
-# ruff: noqa: E501
 """The grammar of `never VERB OBJECT LIMITS`."""
 
 import re
@@ -22,8 +21,10 @@ _VERBS = {
 _VERB = rf"(?:write (?:in)?to|{'|'.join(_VERBS.values())})"
 _VERB_LIST = re.compile(rf"({_VERB}(?:{JOIN}(?:{_VERB}|rename|move))*) ")
 _BEFORE = (
-    r"(?:(?:the|an?|any|your|our|new|raw|direct|bare|plain|naked|global|native|built-?in|generated|auto-generated|vendored"
-    r"|deprecated|legacy|old|stray|leftover|debug|local|system|typescript|python's|inline|explicit|full|default|standard) )*"
+    r"(?:(?:the|an?|any|your|our|new|raw|direct|bare|plain|naked|global|native|built-?in|generated"
+    r"|auto-generated|vendored"
+    r"|deprecated|legacy|old|stray|leftover|debug|local|system|typescript|python's|inline|explicit|full|default"
+    r"|standard) )*"
     r"(?:(?:anything|everything|files?|code|contents) (?:in|under|inside|within|of|matching|from) (?:the )?)?"
 )
 _AFTER = (
@@ -46,8 +47,14 @@ _SPOKEN = {
     r"amend(?: (?:a |any )?commits?)?": "git commit --amend",
     rf"(?:skip|bypass|disable|circumvent) {_HOOKS}(?: (?:with|using|via|like) {TERMS})?": "--no-verify",
     r"(?:do a )?hard[- ]resets?": "git reset --hard",
-    r"(?:(?:make|create) )?(?:any |direct |git |a )*commits?(?: (?:any |your )?(?:changes|code|anything|work))?": "git commit",
-    r"(?:direct )?push(?:es)?(?: (?:any |your )?(?:changes|code|anything|commits))?(?: to (?:the )?(?:remote|origin|github)(?: repo\w*)?(?!/))?": "git push",
+    (
+        r"(?:(?:make|create) )?(?:any |direct |git |a )*commits?"
+        r"(?: (?:any |your )?(?:changes|code|anything|work))?"
+    ): "git commit",
+    (
+        r"(?:direct )?push(?:es)?(?: (?:any |your )?(?:changes|code|anything|commits))?"
+        r"(?: to (?:the )?(?:remote|origin|github)(?: repo\w*)?(?!/))?"
+    ): "git push",
     r"merge (?:a |any |the |your own |your )?(?:prs?|pull requests?)": "gh pr merge",
     r"(?:open|create) (?:a |any )?(?:prs?|pull requests?)": "gh pr create",
     r"rebase": "git rebase",
@@ -56,6 +63,14 @@ _SPOKEN = {
 }
 _SPOKEN_ACTS = [(re.compile(rf"(?:{JOIN})?(?:{words})(?![\w-])"), command) for words, command in _SPOKEN.items()]
 _SCRIPT_NAME = re.compile(r"(?:build|test|dev|db|deploy|lint|start|release|migrate|format)(?::[\w-]+)+")
+_PIPE = re.compile(
+    rf"pipe (?:the output of )?§c\d+(?: output)? (?:straight |directly )?(?:(?:in)?to|through) (?:{TERMS}|bash|a shell)"
+)
+_IDIOMS = {
+    r"default exports?": "export default",
+    r"(?:typescript )?enums?": "enum",
+    r"(?:wildcard|star) imports$": "import *",
+}
 _TO_BRANCH = re.compile(rf"^((?: directly| straight)?) (?:to|into|against|in)(?= {limits.BRANCHES})")
 _FLAG_FOR = re.compile(rf" (?:with|to|on|for|in|when (?:running|using|calling)) (§c\d+(?:{JOIN}§c\d+)*)")
 
@@ -66,6 +81,12 @@ def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
     rest = words[verbs.end() :] if verbs else words
     acts = [act for act, rx in _VERBS.items() if verbs and any(re.fullmatch(rx, v) for v in re.split(JOIN, verbs[1]))]
     acts = acts or (["edit"] if verbs else ["use"])
+    if piped := _PIPE.match(words):
+        source, *targets = lexicon.terms(piped[0])
+        bounds = limits.read(words[piped.end() :], given, lexicon)
+        return [commands.ban_pipe(source.text, target.text, bounds) for target in targets or [Term(COMMAND, "sh")]]
+    if idiom := next((found for rx in _IDIOMS if (found := re.match(rx, rest))), None):
+        rest = lexicon.mark(_IDIOMS[idiom.re.pattern], CODE) + rest[idiom.end() :]
     if spoken := _spoken(words, lexicon):
         return _build(["run"], *spoken, given, lexicon)
     if found := _OBJECT.match(rest) or _GENERATED.match(rest) or _INSTANCES.match(rest):
@@ -120,6 +141,8 @@ def _role(act: str, term: Term, bounds: Limits) -> str:
         is_folder = term.kind == WORD and term.text in ("dist", "build", "vendor", "target", "generated", "out", "gen")
         if term.kind == PATH or is_folder:
             return act
+        if act == "edit" and term.kind == COMMAND and " " in term.text:
+            return "command"
         return "code" if act in ("commit", "read") and term.kind == CODE else ""
     if act in ("import", "install"):
         return "" if act == "install" else "import"
@@ -128,7 +151,10 @@ def _role(act: str, term: Term, bounds: Limits) -> str:
         return "code" if in_files and act != "run" else "command"
     if term.kind == WORD and _SCRIPT_NAME.fullmatch(term.text):
         return "script"
-    if act == "run" or re.fullmatch(r"[\w./-]+\.sh|[A-Z_]+=\w+", term.text):
+    replaces_a_command = term.kind == WORD and any(other.kind == COMMAND for other in bounds.allowed[:1])
+    if act == "call" and term.kind == PATH and term.text.startswith(".env"):
+        return "read"
+    if act == "run" or replaces_a_command or re.fullmatch(r"[\w./-]+\.sh|[A-Z_]+=\w+", term.text):
         return "command" if re.fullmatch(r"[\w./][^()]*", term.text) else "code"
     if term.kind == PATH:
         return "code" if re.fullmatch(r"[a-z]\w*(?:/[\w-]+)+|github\.com/.*|\w+\.env", term.text) else ""

@@ -1,4 +1,3 @@
-# ruff: noqa: E501
 """The sentence whose obeying makes a command fail, and what it should say."""
 
 import re
@@ -8,6 +7,7 @@ from difflib import SequenceMatcher
 from daemon.engine import programs, shell
 from daemon.mining.check import Declaration
 from daemon.mining.declared import clauses, needs, outline
+from daemon.mining.declared.sentences import MAX_SENTENCE
 from daemon.mining.declared.terms import Lexicon, Term
 
 
@@ -19,7 +19,7 @@ def blamed(declarations: Iterable[Declaration], failed: str, repair: str) -> tup
     for declaration in declarations:
         lexicon = Lexicon()
         text = outline.tidy(declaration.text)
-        for part in clauses.split(clauses.labelled(lexicon.mask(text))[1]):
+        for part in clauses.split(clauses.labelled(lexicon.mask(text[:MAX_SENTENCE]))[-1]):
             for clause in clauses.plain(clauses.opening(part)[1]):
                 if not clause.startswith("never ") and (fixed := _corrected(text, clause, lexicon, bad, good)):
                     return declaration, fixed
@@ -41,8 +41,8 @@ def _corrected(text: str, clause: str, lexicon: Lexicon, bad: list[str], good: l
         prefix = lexicon.terms(every[1])[0].text.split() if "§" in every[1] else [every[1]]
         if bad[: len(prefix)] != prefix or good[: len(prefix) + 1] == bad[: len(prefix) + 1] or len(bad) == len(prefix):
             return None
-        program = bad[len(prefix)]
-        return f"{text.rstrip('.: ')}, except `{program}`: run `{' '.join(good[:3])}`, since `{' '.join(bad[: len(prefix) + 1])}` fails."
+        failing, program = " ".join(bad[: len(prefix) + 1]), bad[len(prefix)]
+        return f"{text.rstrip('.: ')}, except `{program}`: `{failing}` fails, so run `{' '.join(good[:3])}`."
     for term in lexicon.terms(clause):
         if replacement := _replacement(term, bad, good):
             return re.sub(rf"(?<![\w-]){re.escape(term.text)}(?![\w-])", lambda _: replacement or "", text)

@@ -1,9 +1,7 @@
-# ruff: noqa: E501
 """Rules at the command: a banned command or flag, and one that must carry a flag."""
 
 import re
 import shlex
-from itertools import product
 from typing import Any
 
 from daemon.engine import programs
@@ -11,15 +9,15 @@ from daemon.mining.check import Harm
 from daemon.mining.declared import areas, drafts, tools
 from daemon.mining.declared.areas import escape
 from daemon.mining.declared.drafts import CONDITIONAL, Case, Draft, Limits, UnfitError
+from daemon.mining.declared.spelling import ANY, WRAPPERS, example, spellings, words_of
 from daemon.mining.declared.terms import COMMAND, FLAG, Term
 
-_PLACEHOLDER = re.compile(r"<[^<>]+>|\{\w+\}|\[[^\[\]]+\]|(?<!\S)(?:\.\.\.|…)(?!\S)")
-_ANY = "?*"
-_WRAPPERS = programs.wrappers()
 _IRREVERSIBLE = re.compile(
-    r"push.* (?:--force|-f)(?!-)|--hard|git clean|\brm -\w*[rf]|reset\b.*(?:db|migrate)|(?:db|migrate)\b.*(?:reset|fresh)"
+    r"push.* (?:--force|-f)(?!-)|--hard|git clean|\brm -\w*[rf]|reset\b.*(?:db|migrate)|(?:db|migrate)\b.*"
+    r"(?:reset|fresh)"
     r"|destroy|drop|prune|delete|publish|down.* -v|filter-branch|(?:checkout|restore) (?:-- )?\.|flush|truncate"
 )
+_FILTERS_A_PIPE = r"""^e?grep(?: -[^rR\s]+)* (?:'[^']*'|"[^"]*"|\S+)$"""
 _RISKY = re.compile(
     r"push|deploy|apply|upgrade|migrate|--no-verify|--force|--amend|rebase|merge|sudo|kill|stash|chmod|prod"
 )
@@ -29,57 +27,13 @@ def harm_of(command: str) -> Harm:
     return "irreversible" if _IRREVERSIBLE.search(command) else "risky" if _RISKY.search(command) else "wasteful"
 
 
-def words_of(text: str) -> list[str]:
-    """One simple command. A placeholder such as `<package>` stands for any argument."""
-    try:
-        words = shlex.split(_PLACEHOLDER.sub(lambda found: _ANY if found[0][0] in "<{" else "", text), comments=True)
-    except ValueError:
-        words = []
-    if not words or any(re.search(r"^[|&;<>]|[;`]|\$\(", word) for word in words):
-        raise UnfitError("It names a whole shell line, and a check looks at one command at a time.")
-    return words
-
-
-def example(text: str) -> str:
-    return " ".join(_PLACEHOLDER.sub("example", text).split())
-
-
-def unwrapped(words: list[str]) -> list[str]:
-    """`pytest -q` from `uv run pytest -q`."""
-    while words[0] not in tools.PACKAGE_MANAGERS and (at := programs.wrapped_at(words, 0, _WRAPPERS)) < len(words):
-        words = words[at:]
-    return words
-
-
-def spellings(text: str) -> list[str]:
-    """The ways to write a command, as the engine's `command` takes them."""
-    words = words_of(text)
-    if words[0] in ("npx", "bunx") and len(words) > 2:
-        words = unwrapped(words)
-    words = [word for before, word in zip(["", *words], words, strict=False) if word != _ANY or before[:1] != "-"]
-    same = {
-        a: b for start, pairs in tools.SPELLINGS.items() if f"{text} ".startswith(f"{start} ") for a, b in pairs.items()
-    }
-    same |= {b: a for a, b in same.items()}
-    choices = [[word, same[word]] if word in same and at < 6 else [word] for at, word in enumerate(words)]
-    found = [" ".join(word if word == _ANY else shlex.quote(word) for word in choice) for choice in product(*choices)]
-    for pattern, other in (
-        (r"^docker compose (?=\w)", "docker-compose "),
-        (r"^docker-compose (?=\w)", "docker compose "),
-        (r"^(pnpm|yarn) run (?=\w)|^(npm) run (?=(?:test|start)(?: |$))", r"\1\2 "),
-        (r"^(pnpm|yarn|npm) (?=(?:test|start|dev|build|lint)(?: |$))", r"\1 run "),
-    ):
-        found += [re.sub(pattern, other, spelling) for spelling in found]
-    return list(dict.fromkeys(found))
-
-
 def ban(terms: list[Term], limits: Limits) -> Draft:
     limits.only("inside", "outside", "branches", "having", "lacking", "unless_asked")
     texts = _whole_commands(terms, limits)
     if not texts:
         return _ban_flags(terms, limits)
     if piped := re.fullmatch(r"([^|]+)\| *(?:sudo )?(\w+)[^|]*", texts[0]):
-        return _ban_pipe(piped[1].strip(), piped[2], limits)
+        return ban_pipe(piped[1].strip(), piped[2], limits)
     allowed = _allowed(texts, limits)
     matcher = _matcher(texts, allowed, limits)
     shown = drafts.listed(f"`{text}`" for text in texts)
@@ -115,6 +69,8 @@ def _title(shown: str, how: str, texts: list[str], allowed: list[str], limits: L
         return drafts.title(f"Run {shown} with {drafts.code(limits.lacking)}", *plain)
     if limits.branches and texts[0] in ("git push", "git commit"):
         return drafts.title(f"Do not {drafts.listed(text[4:] for text in texts)} to {drafts.listed(limits.branches)}")
+    if programs.ASSIGNMENT.match(texts[0]):
+        return drafts.title(f"Do not set {shown}{how}")
     if limits.unless_asked:
         return drafts.title(f"Run {shown}{how} only when asked", *plain)
     return drafts.title(*(f"Use {other}, not {shown}{how}" for other in allowed[:1]), *plain)
@@ -160,6 +116,8 @@ def _matcher(texts: list[str], allowed: list[str], limits: Limits) -> dict[str, 
                 for s in spellings(text)
                 if not any(f"{s} ".startswith(f"{a} ") and not f"{text} ".startswith(f"{a} ") for a in allowed)
             ]
+        if text in ("grep", "egrep") and allowed:
+            exempt.append(_FILTERS_A_PIPE)
         for other in wrapping:
             start = other[: other.index(words[0])] if words[0] in other else other[:1]
             exempt.append("^" + r"(?: \S+)*? ".join(map(escape, start[:2])) + r"(?:\s|$)")
@@ -174,12 +132,12 @@ def _wraps(other: list[str], words: list[str]) -> bool:
     """Whether the allowed command is a way to start the banned one: `uv run`, or `bin/rails` for `rails`."""
     if other[0] == words[0]:
         return False
-    starts_others = other[0] in _WRAPPERS and other[0] not in tools.PACKAGE_MANAGERS
+    starts_others = other[0] in WRAPPERS and other[0] not in tools.PACKAGE_MANAGERS
     return words[0] in other or programs.basename(other[0]) == words[0] or starts_others
 
 
 def _narrows(other: list[str], words: list[str]) -> bool:
-    return other[0] == words[0] and set(words) - {_ANY} < set(other)
+    return other[0] == words[0] and set(words) - {ANY} < set(other)
 
 
 def _require(texts: list[str], matcher: dict[str, Any], needed: list[Term]) -> list[Case]:
@@ -189,10 +147,10 @@ def _require(texts: list[str], matcher: dict[str, Any], needed: list[Term]) -> l
         matcher["command_not"] += [s for text in texts for flag in flags for s in spellings(f"{text} {flag}")]
         matcher["command_not"] += [f"{text} --help" for text in texts]
         return [example(f"{texts[0]} {term.text}") for term in needed]
-    if not all(programs.ASSIGNMENT.match(term.text) for term in needed):
+    if not all(re.fullmatch(r"[A-Z_][A-Z0-9_]*(?:=.*)?", term.text) for term in needed):
         raise UnfitError(CONDITIONAL)
     matcher["command_not_rx"] = "|".join(rf"\b{escape(term.text.partition('=')[0])}=" for term in needed)
-    return [example(f"{needed[0].text} {texts[0]}")]
+    return [example(f"{needed[0].text}{'' if '=' in needed[0].text else '=1'} {texts[0]}")]
 
 
 def _on_branches(text: str, body: dict[str, Any], branches: list[str]) -> str:
@@ -230,7 +188,7 @@ def _neighbour(text: str) -> str:
     return f"which {programs.basename(words[0])}"
 
 
-def _ban_pipe(source: str, target: str, limits: Limits) -> Draft:
+def ban_pipe(source: str, target: str, limits: Limits) -> Draft:
     limits.only()
     shells = ["sh", "bash", "zsh"] if target in programs.SHELLS else [target]
     matcher = {"event": "bash", "command": spellings(source), "piped_to_rx": rf"(?:{'|'.join(shells)})(?:\s|$)"}

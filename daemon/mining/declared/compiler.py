@@ -1,9 +1,9 @@
-# ruff: noqa: E501
 """Drafts become rules: each gets its origin and scope, and must pass its own examples."""
 
 import json
 import posixpath
 import re
+from itertools import count
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -16,11 +16,12 @@ from daemon.mining.declared import guards, outline
 from daemon.mining.declared.areas import escape
 from daemon.mining.declared.drafts import Draft
 from daemon.mining.declared.outline import Passage, Section
-from daemon.mining.declared.reading import Reading, SectionReader
-from daemon.mining.declared.terms import Lexicon
+from daemon.mining.declared.reading import Reader, Reading
+from daemon.mining.declared.sentences import Parser
 from daemon.mining.documents import Document
 from daemon.rulebook import cases
 
+_STANDS_ALONE = re.compile(r"(?i)never|n't|not |no |always|must|before|after|instead|only|avoid|[\u3040-\u9fff]")
 _UNPROVEN = "The check made from it did not pass its own examples."
 _LOSES_DATA = re.compile(
     r"(?i)\b(?:destroy|wipe|data loss|irreversibl|cannot be undone|deletes? (?:\w+ )?(?:untracked|ignored|data))"
@@ -34,51 +35,55 @@ class Compiled(NamedTuple):
 
 
 def compile(document: Document) -> Compiled:
-    compiled, lexicon, scope = Compiled([], []), Lexicon(), _scope(document)
-    seen: set[str] = set()
-    titles: set[str] = set()
-    sections = outline.sections(document.text)
-    hooks = document.guards | guards.described(sections)
+    sections, parser = outline.sections(document.text), Parser()
+    collector = _Collector(document, document.guards | guards.described(sections))
     for section in sections:
-        readings = list(SectionReader(section, lexicon).readings())
-        done = {id(reading.passage) for reading in readings if reading.drafts}
-        for reading in readings:
-            declaration = _declaration(document, section, reading)
-            if not reading.drafts and id(reading.passage) not in done:
-                compiled.left.append(replace(declaration, why_not=reading.why_not))
-            for number, draft in enumerate(reading.drafts):
-                if (key := json.dumps(draft.body, sort_keys=True)) in seen:
-                    continue
-                seen.add(key)
-                if not (rule := _proven(draft, reading.text)):
-                    compiled.left.append(replace(declaration, why_not=_UNPROVEN))
-                    continue
-                nearby = _nearby(section, reading.passage)
-                own = replace(declaration, enforced_by=guards.enforcer(draft, nearby, hooks))
-                rule = _placed(rule, _unique(rule.title, titles), own, scope)
-                weighing = Weighing(harm=_harm(draft, section), audience="repo" if document.repo else "org", needs=3)
-                check_id = id_of(document.repo or "", document.path, reading.text, str(number))
-                while any(check.id == check_id for check in compiled.checks):  # the same words under another heading
-                    check_id = id_of(check_id)
-                compiled.checks.append(Check(check_id, "declared", rule, weighing, "declared", declaration=own))
-    return compiled
+        for reading in Reader(section, parser).readings():
+            collector.add(section, reading)
+    return Compiled(list(collector.checks.values()), collector.left)
 
 
 def shape(sentence: str) -> list[Rule]:
     """The rules in something that a person typed."""
     texts = outline.sentences(" ".join(outline.tidy(sentence).split()))
     passages = [Passage(text, 0, continues=at > 0) for at, text in enumerate(texts)]
-    readings = SectionReader(Section((), [Passage("", 0), *passages]), Lexicon()).readings()
+    readings = Reader(Section((), [Passage("", 0), *passages]), Parser()).readings()
     return [rule for reading in readings for draft in reading.drafts if (rule := _proven(draft, reading.text))]
 
 
+class _Collector:
+    def __init__(self, document: Document, hooks: dict[str, str]) -> None:
+        self.checks: dict[str, Check] = {}
+        self.left: list[Declaration] = []
+        self._document, self._hooks, self._scope = document, hooks, _scope(document)
+        self._bodies: set[str] = set()
+        self._titles: set[str] = set()
+
+    def add(self, section: Section, reading: Reading) -> None:
+        declaration = _declaration(self._document, section, reading)
+        if not reading.drafts:
+            self.left.append(replace(declaration, why_not=reading.why_not))
+        for draft in reading.drafts:
+            if (body := json.dumps(draft.body, sort_keys=True)) in self._bodies:
+                continue  # the file says it twice
+            self._bodies.add(body)
+            if rule := _proven(draft, reading.text):
+                enforcer = guards.enforcer(draft, _nearby(section, reading.passage), self._hooks)
+                self._keep(rule, replace(declaration, enforced_by=enforcer), _harm(draft, section))
+            else:
+                self.left.append(replace(declaration, why_not=_UNPROVEN))
+
+    def _keep(self, rule: Rule, declaration: Declaration, harm: Harm) -> None:
+        ids = (id_of(declaration.repo or "", declaration.path, declaration.text, str(number)) for number in count())
+        id = next(id for id in ids if id not in self.checks)
+        rule = _placed(rule, _unique(rule.title, self._titles), declaration, self._scope)
+        weighing = Weighing(harm=harm, audience="repo")
+        self.checks[id] = Check(id, "declared", rule, weighing, "declared", declaration=declaration)
+
+
 def _proven(draft: Draft, sentence: str) -> Rule | None:
-    is_whole = (
-        len(sentence.split()) > 3
-        and " | " not in sentence
-        and re.search(r"(?i)never|n't|not|no |always|must|before|after|instead|only|avoid|[^\x00-\x7f]", sentence)
-    )
-    statement = sentence if is_whole else f"{draft.title}." + f" {sentence}" * (len(sentence.split()) > 4)
+    is_whole = len(sentence.split()) > 3 and " | " not in sentence and _STANDS_ALONE.search(sentence)
+    statement = sentence if is_whole else f"{draft.title}." + f" {sentence}" * (" - " in sentence or "—" in sentence)
     body = {
         "title": draft.title,
         "statement": statement if len(statement) <= MAX_STATEMENT else f"{draft.title}.",
@@ -104,7 +109,10 @@ def _complaint(draft: Draft) -> str | None:
     if "required_command_rx" in draft.body.get("ordering", {}):
         jobs = [re.split(r"[ :]", re.sub(r"^\S+ (?:run )?", "", name))[0] for name in names]
         job = "|".join("fmt|gofmt|format" if job in ("fmt", "format") else escape(job) for job in jobs)
-        return rf"(?:{job})\w*(?: \w+){{0,3}} (?:fail|error|broken|red\b)|(?:didn't|did not|did you|forgot to) (?:\S+ ){{0,3}}(?:{job})"
+        return (
+            rf"(?:{job})\w*(?: \w+){{0,3}} (?:fail|error|broken|red\b)|(?:didn't|did not|did you|forgot to) "
+            rf"(?:\S+ ){{0,3}}(?:{job})"
+        )
     subject = "|".join(escape(name.removeprefix("git ")) for name in names if len(name) > 1)
     return (
         rf"\b(?:don't|do not|never|stop|why|not|shouldn't|instead of|forgot|missing)\b[^.\n]{{0,40}}(?:{subject})"

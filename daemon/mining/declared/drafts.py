@@ -33,6 +33,8 @@ class Limits:
     allowed: list[Term] = field(default_factory=list)
     topic: list[Term] = field(default_factory=list)
     """The commands that the text around it is about, which a flag on its own belongs to."""
+    likely: list[Area] = field(default_factory=list)
+    """The files that a ban on code is about, if it names none."""
     unless_asked: bool = False
     bare: bool = False
 
@@ -42,7 +44,10 @@ class Limits:
 
     def only(self, *understood: str) -> None:
         """Refuse a limit that the rule being built would drop, since dropping it widens the rule."""
-        if any(value and name not in (*understood, "allowed", "topic", "bare") for name, value in vars(self).items()):
+        if any(
+            value and name not in (*understood, "allowed", "topic", "likely", "bare")
+            for name, value in vars(self).items()
+        ):
             raise UnfitError(CONDITIONAL)
 
 

@@ -1,4 +1,3 @@
-# ruff: noqa: E501
 """The linter or git hook that already checks a sentence."""
 
 import re
@@ -7,8 +6,10 @@ from daemon.mining.declared.drafts import Draft
 from daemon.mining.declared.outline import Section
 
 _SAID = re.compile(
-    r"(?i)\b(?:enforced|checked|caught|blocked|rejected|flagged) (?:by|via|with|in) (?:an? |the |our )?`?((?!CI\b)[\w.-]+(?: hook)?)"
-    r"|\b((?:pre-commit|pre-push|commit-msg) hook|eslint|biome|ruff|clippy|rubocop|golangci-lint|commitlint|the linter)`?"
+    r"(?i)\b(?:enforced|checked|caught|blocked|rejected|flagged) (?:by|via|with|in) (?:an? |the |our )?`?"
+    r"((?!CI\b)[\w.-]+(?: hook)?)"
+    r"|\b((?:pre-commit|pre-push|commit-msg) hook|eslint|biome|ruff|clippy|rubocop|golangci-lint|commitlint"
+    r"|the linter)`?"
     r" (?:will |also |already )?(?:enforce|reject|block|catch|flag|fail)"
 )
 _TOOLS = re.compile(r"(?i)lint|hook|biome|ruff|clippy|rubocop|husky|pre-commit|mypy|tsc")

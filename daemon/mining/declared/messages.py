@@ -1,4 +1,3 @@
-# ruff: noqa: E501
 """Rules about the text of commit messages and pull requests."""
 
 import re
@@ -10,9 +9,15 @@ from daemon.mining.declared.areas import escape
 from daemon.mining.declared.drafts import Case, Draft, Limits
 from daemon.mining.declared.terms import COMMAND, FLAG, JOIN, PATH, TERM, Lexicon
 
-_ONE = r"(?:(?:the|a|any|all|every|each|your|git) )*(?:commits?|prs?|pull requests?)(?: (?:messages?|subjects?(?: lines?)?|descriptions?|bod(?:y|ies)|titles?|trailers?|footers?))?"
+_ONE = (
+    r"(?:(?:the|a|any|all|every|each|your|git) )*(?:commits?|prs?|pull requests?)"
+    r"(?: (?:messages?|subjects?(?: lines?)?|descriptions?|bod(?:y|ies)|titles?|trailers?|footers?))?"
+)
 _TEXTS = rf"{_ONE}(?:{JOIN}{_ONE})*"
-_KIND = r"(?: (?:lines?|trailers?|footers?|tags?|attributions?|signatures?|text|prefix(?:es)?|markers?|messages?))?"
+_KIND = (
+    r"(?: (?:lines?|trailers?|footers?|tags?|attributions?|signatures?|headers?|text|prefix(?:es)?|markers?"
+    r"|messages?))?"
+)
 _IN_WORDS = {
     r"emojis?": ("emoji", r"[\x{1F300}-\x{1FAFF}\x{2600}-\x{27BF}]", "🎉"),
     r"(?:yourself as (?:a )?)?co-?authors?(?:ship)?": ("Co-Authored-By", r"(?i:co-authored-by)", "Co-Authored-By: A"),
@@ -27,7 +32,10 @@ _IN_WORDS = {
         "Written by Claude",
     ),
 }
-_THING = rf"(?:an? |any |the )?(?:{TERM}|{'|'.join(_IN_WORDS)}){_KIND}"
+_THING = (
+    rf"(?:an? |any |the )?(?:(?:\w+ ){{0,2}}(?:ticket|issue|id|key|number|reference),? (?:like|such as) )?"
+    rf"(?:{TERM}|{'|'.join(_IN_WORDS)}){_KIND}"
+)
 _THINGS = rf"{_THING}(?:{JOIN}{_THING})*"
 _PUT = r"(?:add|include|put|use|mention|append|write|insert|reference|have|contain|leave|say)"
 _BANS = [
@@ -38,15 +46,18 @@ _ALONE = re.compile(rf"never (?:{_PUT} )?(?P<what>{_THINGS})")
 _DEMANDS = [
     re.compile(rf"(?:always )?{_PUT} (?P<what>{_THING}) (?:in|to|on|at the end of) (?P<where>{_TEXTS})"),
     re.compile(
-        rf"(?P<where>{_TEXTS}) (?:(?:must|should) (?:always )?(?:{_PUT}|carry|(?P<start>start|begin) with|end with)|needs?) (?P<what>{_THINGS})"
+        rf"(?P<where>{_TEXTS}) (?:(?:must|should) (?:always )?(?:{_PUT}|carry|(?P<start>start|begin) with"
+        rf"|end with)|needs?) (?P<what>{_THINGS})"
     ),
     re.compile(rf"(?:always )?(?:(?P<start>start|prefix|begin)|end) (?P<where>{_TEXTS}) with (?P<what>{_THINGS})"),
 ]
 _CONVENTIONAL = re.compile(
-    rf"(?:{_TEXTS} (?:(?:must|should) )?|always |we )?(?:use|follow|write|be|adhere to|conform to)s? (?:{_TEXTS} (?:in|using|as|following) )?(?:the )?conventional[ -]commits?\b"
+    rf"(?:{_TEXTS} (?:(?:must|should) )?|always |we )?(?:use|follow|write|be|adhere to|conform to)s? "
+    rf"(?:{_TEXTS} (?:in|using|as|following) )?(?:the )?conventional[ -]commits?\b"
 )
 _LENGTH = re.compile(
-    r"(?:keep |limit )?(?:the )?(?:commit (?:message )?(?:subjects?|titles?|summar(?:y|ies))(?: lines?)?|subject lines?)"
+    r"(?:keep |limit )?(?:the )?(?:commit (?:message )?(?:subjects?|titles?|summar(?:y|ies))(?: lines?)?"
+    r"|subject lines?)"
     r" (?:(?:must|should) (?:be|stay) )?(?:under|to|below|at most|within|no longer than|max) (\d{2,3}) char\w*"
 )
 _SAMPLES = {"git commit": "git commit -m", "gh pr create": "gh pr create --body", "gh pr edit": "gh pr edit --body"}

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from daemon.engine import programs
-from daemon.mining.declared import areas, commands, drafts, tools
+from daemon.mining.declared import areas, commands, drafts, spelling, tools
 from daemon.mining.declared.areas import PROSE, Area, escape
 from daemon.mining.declared.drafts import NOTHING_NAMED, Case, Draft, Limits, UnfitError
 from daemon.mining.declared.terms import Term
@@ -29,7 +29,7 @@ class Gate(NamedTuple):
 def gate(texts: list[str]) -> Gate:
     said = [_SHIPPING.get(text, (f"`{text}`", f"ran `{text}`")) for text in texts]
     rx = "|".join(_pattern(text, flags=True, end=r"(?:\s|$)") for text in texts)
-    return Gate(rx, commands.example(texts[0]), *(drafts.listed(words) for words in zip(*said, strict=True)))
+    return Gate(rx, spelling.example(texts[0]), *(drafts.listed(words) for words in zip(*said, strict=True)))
 
 
 def gated_by(terms: list[Term], limits: Limits) -> list[Draft]:
@@ -65,7 +65,7 @@ def require(choices: list[str], before: Gate, limits: Limits) -> Draft:
     else:
         titles = f"Run {shown} before {before.doing}", f"Run {_short(choices[0])} before {before.doing}"
         did = f"{before.did} without a passing {shown}" + " since the last edit" * ("edit" in armed)
-    passed = {"run": commands.example(choices[0]), "exit": 0}
+    passed = {"run": spelling.example(choices[0]), "exit": 0}
     return Draft(
         drafts.title(*titles, f"Run {_short(choices[0])} before {before.doing}"),
         did,
@@ -90,7 +90,9 @@ def pair(partners: list[Area], before: Gate, limits: Limits) -> Draft:
     partner = {"edit": areas.file_in(partners[0]), "added": "changed"}
     silent: list[Case] = [[change, partner, {"run": before.example}], [change, {"run": f"echo {before.example}"}]]
     return Draft(
-        drafts.title(f"Update {shown} when changing {changed}", f"Update {shown} before {before.doing}"),
+        drafts.title(
+            *[f"Update {shown} when changing {changed}"] * bool(limits.inside), f"Update {shown} before {before.doing}"
+        ),
         f"changed {changed} and {before.did} without updating {shown}",
         "misleading",
         [area.name.strip("`").removeprefix("the ") for area in partners],
@@ -114,7 +116,7 @@ def _change(limits: Limits) -> dict[str, Any]:
 
 
 def _short(text: str) -> str:
-    return " ".join(_core(commands.unwrapped(commands.words_of(text))))
+    return " ".join(_core(spelling.unwrapped(spelling.words_of(text))))
 
 
 def _core(words: list[str]) -> list[str]:
@@ -129,7 +131,7 @@ def _core(words: list[str]) -> list[str]:
 
 
 def _pattern(text: str, flags: bool = False, end: str = _END) -> str:
-    words = commands.unwrapped(commands.words_of(text))
+    words = spelling.unwrapped(spelling.words_of(text))
     program, *rest = map(escape, _core(words))
     if program in _RUNNERS and rest:
         rx = f"{program} (?:run )?{' '.join(rest[rest[0] == 'run' :])}"

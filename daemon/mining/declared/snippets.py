@@ -1,4 +1,3 @@
-# ruff: noqa: E501
 """Rules at the edit: code that is banned, and code that must come with other code."""
 
 import re
@@ -10,6 +9,7 @@ from daemon.mining.declared import areas, drafts
 from daemon.mining.declared.areas import LANGUAGES, PROSE, Area, escape
 from daemon.mining.declared.drafts import Case, Draft, Limits, UnfitError
 from daemon.mining.declared.terms import CODE, COMMAND, PATH, WORD, Term
+from daemon.mining.declared.tools import words
 
 
 class Snippet(NamedTuple):
@@ -34,8 +34,10 @@ _IDIOMS = {
     "!=": Snippet(r"!=[^=]", "if (a != b) {}", _SCRIPTS),
     "!!": Snippet(r"[\w)\]]!!", "val name = user!!.name", ("kotlin",)),
     "import *": Snippet(r"\bimport\s+\*", "from os import *"),
+    "export default": Snippet(r"^\s*export\s+default\b", "export default App;"),
     "latest": Snippet(r":latest\b", "image: app:latest"),
 }
+_KEYWORDS = words("as class const else float for function int interface let new null type")
 _GLOBALS = ("alert", "eval", "exec", "exit", "fetch", "input", "open", "print", "require", "dd", "dump", "breakpoint")
 _CALLS = (*_GLOBALS, "unwrap", "expect", "panic", "println", "printf", "sleep", "malloc", "strcpy", "sprintf", "gets")
 _IN_COMMENTS = re.compile(
@@ -49,6 +51,8 @@ def snippet(term: Term, limits: Limits, imported: bool = False) -> Snippet:
     text = term.text
     if idiom := _IDIOMS.get(text.removesuffix(":")):
         return idiom
+    if text in _KEYWORDS:
+        raise UnfitError("What it bans is too common a word to look for in code.")
     is_module = term.kind in (PATH, COMMAND) or (term.kind == WORD and text not in _CALLS and ":" not in text)
     if (
         (imported and re.fullmatch(r"[\w@./*-]+", text))
@@ -92,7 +96,10 @@ def _module(text: str) -> Snippet:
     name = re.sub(r"^(?:\./|src/)|/?\**$", "", text)
     rx = escape(name).replace("/", "(?:/|\\.|::)")
     before = r"(?:[^\s'\"]*[/.:])?" if "/" in text and text[0] != "@" else ""
-    quoted = rf"(?:\bfrom |\bimport |\b(?:require|import)\(|\brequire |^\s*(?:\w+ )?)['\"]{before}{rx}(?:/[^'\"]*)?['\"](?:[);]|$)"
+    quoted = (
+        rf"(?:\bfrom |\bimport |\b(?:require|import)\(|\brequire |^\s*(?:\w+ )?)['\"]{before}{rx}"
+        r"(?:/[^'\"]*)?['\"](?:[);]|$)"
+    )
     bare = rf"^\s*(?:import|from|use|using) {before}{rx}(?:[.:;,]|$| import| as)"
     member = (
         rf"|\bimport (?:\w+, )?\{{[^}}]*\b{rx}\b|^from \S+ import .*\b{rx}\b"
@@ -148,7 +155,8 @@ def _at_the_edit(
     found: list[Snippet], spared: list[Snippet], neighbours: list[str], limits: Limits, code_only: bool
 ) -> tuple[dict[str, Any], list[Case], list[Case]]:
     languages = [LANGUAGES[name] for one in found for name in one.languages] if all(o.languages for o in found) else []
-    inside = areas.within(limits.inside, list(dict.fromkeys(languages)))
+    likely = [area for area in limits.likely if area not in limits.outside]
+    inside = areas.within(limits.inside or likely, list(dict.fromkeys(languages)))
     in_prose = any(patterns.found(PROSE.rx, area.example) for area in inside)
     outside: list[Area] = [area for area in limits.outside if area not in inside] + [PROSE] * (not in_prose)
     matcher = {

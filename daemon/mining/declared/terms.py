@@ -19,7 +19,10 @@ _EXTENSIONS = (
     "|py|pyc|pyi|rb|resolved|rs|rst|scala|scss|sh|snap|sql|sqlite|sum|svelte|svg|swift|tf|tfstate|tfvars|toml|ts|tsx"
     "|txt|vue|xcodeproj|xml|yaml|yml|zig"
 )
-_NAMED_FILES = r"node_modules|__pycache__|[A-Z][a-z]+file|LICENSE|CHANGELOG|README|CODEOWNERS|VERSION"
+_NAMED_FILES = (
+    r"node_modules|__pycache__|(?:Make|Docker|Gem|Pod|Just|Proc|Rake|Jenkins|Vagrant|Pip|Brew)file"
+    r"|LICENSE|CHANGELOG|README|CODEOWNERS|VERSION"
+)
 _PATH = re.compile(
     rf"[\w.*~/{{][\w.*~/&{{}},<>\[\]@+-]*\.(?:{_EXTENSIONS}|\{{[\w,]+\}})|\*\.\w+|{_NAMED_FILES}"
     r"|[\w.*~<>&-]*/[\w.*/&{},<>\[\]@+-]*|\.[a-z][\w.*-]*|\.DS_Store|[\w-]*\*[\w-]*\.[\w.*]+"
@@ -92,7 +95,9 @@ class Lexicon:
         for at, (start, word) in enumerate(words):
             if start < done or not word:
                 continue
-            if end := _command_end(text, words, at):
+            if "/" in word and all(name in tools.PROGRAMS for name in word.lower().split("/")):  # npm/yarn
+                mark, end = "/".join(map(self.mark, word.lower().split("/"))), start + len(word)
+            elif end := _command_end(text, words, at):
                 name, _, rest = text[start:end].partition(" ")
                 spelled = [part.lower() if part.lower() in tools.SUBCOMMANDS else part for part in rest.split()]
                 mark = self.mark(" ".join([name.lower(), *spelled]), COMMAND)

@@ -1,12 +1,11 @@
-# ruff: noqa: E501
 """What we know about the programs that instructions name."""
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-WITH_SUBCOMMANDS = _words("""
+WITH_SUBCOMMANDS = words("""
     alembic amplify apk apt apt-get artisan atlas aws az bazel biome brew buf bun bundle cabal cargo cdk composer conda
     dart dbt deno diesel django-admin dnf docker docker-compose dotnet drizzle-kit dvc eas expo fastlane firebase
     flutter fly flyctl flyway gcloud gem gh git glab go golangci-lint goose gradle gradlew gt hatch helm heroku hg jj
@@ -15,7 +14,7 @@ WITH_SUBCOMMANDS = _words("""
     sequelize serverless sqlc sqlx stack supabase svn swift systemctl task terraform terragrunt tofu turbo twine typeorm
     uv vagrant vercel wrangler yarn yum zig
 """)
-WITHOUT_SUBCOMMANDS = _words("""
+WITHOUT_SUBCOMMANDS = words("""
     ack actionlint ag ansible-playbook autopep8 awk bandit bash black cat cd chmod chown clang clang-format clang-tidy
     cmake cp ctest curl cypress dd dropdb egrep eslint fd find flake8 g++ gcc gofmt gofumpt goimports gotestsum grep
     hadolint head isort jest jq kill killall ktlint less ls markdownlint mocha mv mypy mysql nano ninja nosetests nox
@@ -23,24 +22,24 @@ WITHOUT_SUBCOMMANDS = _words("""
     rsync rubocop rustc rustfmt scp sed sh shellcheck shfmt sqlite3 ssh staticcheck stylelint sudo swiftformat swiftlint
     tail tflint tox tsc vi vim virtualenv vite vitest webpack wget xcodebuild yamllint yapf
 """)
-RUN_SCRIPTS = _words("bunx node npx php pnpx python python2 python3 ruby ts-node tsx uvx")
+RUN_SCRIPTS = words("bunx node npx php pnpx python python2 python3 ruby ts-node tsx uvx")
 PROGRAMS = WITH_SUBCOMMANDS | WITHOUT_SUBCOMMANDS | RUN_SCRIPTS
 
 # In prose these are programs only before a subcommand or a flag.
-EVERYDAY_WORDS = _words("""
+EVERYDAY_WORDS = words("""
     amplify atlas bash bundle cat composer dart expo find fly flutter gem go goose head just kill less make mix next
     node php playwright pod python rails ruby sam serverless stack supabase swift tail task tsx firebase prisma docker
     git aws vercel zig perl mysql
 """)
-SUBCOMMANDS = _words("""
+SUBCOMMANDS = words("""
     add apply audit bench branch build check checkout cherry-pick ci clean clippy commit compose create delete deploy
-    destroy dev diff doc down drop exec fetch fix fmt format freeze generate get init install lint lock merge migrate mod
-    plan pr prune publish pull push rebase release remove reset restore revert rm run serve start stash status switch
-    sync system tag test tidy typecheck uninstall up update upgrade verify vet watch worktree db pip
+    destroy dev diff doc down drop exec fetch fix fmt format freeze generate get init install lint lock merge migrate
+    mod plan pr prune publish pull push rebase release remove reset restore revert rm run serve start stash status
+    switch sync system tag test tidy typecheck uninstall up update upgrade verify vet watch worktree db pip
 """)
 
 PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
-MANY_TARGETS = _words("gradle gradlew make mvn mvnw rake sbt")
+MANY_TARGETS = words("gradle gradlew make mvn mvnw rake sbt")
 RIVALS = (
     {"npm": "install ci i", "pnpm": "install add i", "yarn": "install add", "bun": "install add"},
     {"pip": "install", "uv": "add sync", "poetry": "install add", "pipenv": "install", "pdm": "install add"},

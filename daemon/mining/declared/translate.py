@@ -1,4 +1,3 @@
-# ruff: noqa: E501
 """Chinese and Japanese directives, put into the English that the grammar reads.
 
 Words that are not known stay as they are, and so keep the directive from compiling.
@@ -12,7 +11,10 @@ _CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]")
 _THINGS = (
     rf"({TERM}(?: ?(?:或者?|和|、|/|や|と|または) ?{TERM})*)(?: ?(?:命令|文件|目录下的文件|目录|ファイル|コマンド))?"
 )
-_NOT = r"(?:请|請|千万|绝对|永远|以后)*(?:不要|别|別|禁止|不得|不能|不许|不准|严禁|勿|避免|不(?=使?用))(?:再|直接|手动|手動)*"
+_NOT = (
+    r"(?:请|請|千万|绝对|永远|以后)*(?:不要|别|別|禁止|不得|不能|不许|不准|严禁|勿|避免|不(?=使?用))"
+    r"(?:再|直接|手动|手動)*"
+)
 _NAI = r"(?:ないで(?:ください|下さい)?|ないこと|ない|てはいけ(?:ない|ません)|てはならない|ません|禁止(?:です)?)"
 _PLEASE = r"(?:して(?:ください|下さい)?|すること|する|します|って(?:ください|下さい)?|うこと|う|います)?"
 _ACTS = {
@@ -32,12 +34,19 @@ _REWRITES = [
     (rf"{_THINGS} ?の代わりに,? ?{_THINGS} ?を?(?:使用?|実行){_PLEASE}", r"use \2, not \1"),
     (rf"(?:请|請)?使?用 ?{_THINGS},? ?(?:而不是|而非|不是|代替|替代) ?{_THINGS}", r"use \1, not \2"),
     *((rf"(?:^|(?<=[,; ])){_NOT}(?:{zh}) ?{_THINGS}", rf"never {act} \1") for act, (zh, _) in _ACTS.items()),
-    *((rf"{_THINGS} ?[をはの]?(?:直接|手動で|絶対に?)*(?:{ja})は?{_NAI}", rf"never {act} \1") for act, (_, ja) in _ACTS.items()),
+    *(
+        (rf"{_THINGS} ?[をはの]?(?:直接|手動で|絶対に?)*(?:{ja})は?{_NAI}", rf"never {act} \1")
+        for act, (_, ja) in _ACTS.items()
+    ),
     (rf"(?:^|(?<=[,; ])){_NOT} ?{_THINGS}|{_THINGS} ?は?禁止(?:です)?", r"never \1\2"),
-    (rf"(?:请|必须|务必|一定要|需要|要|先|都)*(?:运行|执行|跑) ?{_THINGS}|(?:必ず)? ?{_THINGS} ?を(?:必ず)?実行{_PLEASE}", r"run \1\2"),
+    (
+        rf"(?:请|必须|务必|一定要|需要|要|先|都)*(?:运行|执行|跑) ?{_THINGS}"
+        rf"|(?:必ず)? ?{_THINGS} ?を(?:必ず)?実行{_PLEASE}",
+        r"run \1\2",
+    ),
     (rf"(?:请|改|要|统一|一律)*使?用 ?{_THINGS}|(?:代わりに)? ?{_THINGS} ?を使用?{_PLEASE}", r"use \1\2"),
     (r"(?<=\d) ?(?:或者?|和|、|や|と|または) ?(?=§)", " or "),
-]  # fmt: skip
+]
 _PUNCTUATION = str.maketrans({"，": ", ", "；": "; ", "：": ": ", "（": " (", "）": ")", "。": ".", "！": "."})
 
 

@@ -1,0 +1,116 @@
+"""What the sentences around a directive add to it: exceptions, a condition, and what "it" stands for."""
+
+import re
+
+from daemon.engine import patterns
+from daemon.mining.declared import areas, clauses, limits, samples
+from daemon.mining.declared.areas import AREAS
+from daemon.mining.declared.drafts import NOTHING_NAMED, Draft, Limits, UnfitError
+from daemon.mining.declared.frames import Frame
+from daemon.mining.declared.sentences import Clause, Sentence
+from daemon.mining.declared.terms import COMMAND, PATH, TERMS, Lexicon, Term
+
+_PRONOUN = re.compile(
+    r"^(never [a-z -]+?) (?:(?:it|them|they)(?: back)?|(?:anything|files) (?:in |under )?(?:there|here|it)"
+    r"|(?:this|that|these|those)(?: (?:files?|folders?|director(?:y|ies)|commands?|ones?))?)(?= |,|$)"
+    r"|^(never (?:edit|modify|touch|commit|hand-edit|run|use))(?=$| by hand| manually| directly$)"
+)
+_SUBJECT = re.compile(rf"(?!(?:always )?(?:{clauses.VERBS}|see|never)\b)(?:[a-z-]+ ){{0,5}}?({TERMS})")
+_EXCEPTION = re.compile(r"(?i)\W*(?:the )?(?:only |one )?exceptions?\b")
+_PERMITS = re.compile(
+    r"(?:\b(?:is|are)|'s|'re) (?:\w+ ){0,2}(?:fine|ok|okay|allowed|permitted|acceptable|exempt|safe|welcome|editable)\b"
+    r"|\b(?:(?:may|can) (?:still |also )?(?:use|be (?:used|edited|run)|edit|run|call|import|do)|feel free|exceptions?"
+    r"|except|unless|(?:does not|doesn't) apply|allowed|only (?:when|if))\b|\b(?:ok|fine)$"
+)
+_DENIES = re.compile(r"\b(?:no|not|never|without) (?:\w+ )?(?:except|allowed|permitted|ok|fine|safe|accept)")
+_ABOUT_THE_RULE = re.compile(r"(?:the )?(?:only |one |sole )?except|(?:it|this|that|they|only)\b|.* (?:it|them|this)\b")
+_OFFERS = re.compile(r"(?:always |instead,? |only )?(?:use|run|prefer|call|import|go through)\b|.*\binstead$")
+_AREA = re.compile(rf"(?<![\w§]){AREAS}(?!\w| (?:files? )?(?:that|which|with|whose)\b)")
+_ON_REQUEST = re.compile(rf"\b(?:if|when|with|after|unless) .*\b{limits.ASKING}")
+
+
+class Neighbours:
+    """Those of one section."""
+
+    def __init__(self, sentences: list[Sentence], lexicon: Lexicon) -> None:
+        self._sentences, self._lexicon = sentences, lexicon
+        self._exceptions = [at for at, sentence in enumerate(sentences) if _EXCEPTION.match(sentence.text)]
+
+    def follows_a_condition(self, at: int) -> bool:
+        return any(Frame().under(clause.opening).conditional for clause in self._before(at)[:1] if clause.opening)
+
+    def limits(self, at: int, clause: Clause) -> Limits:
+        sentence = self._sentences[at]
+        given = Limits(likely=list(sentence.frame.likely))
+        for words in self._near(at, clause):
+            if _permits(words):
+                self._except(words, given)
+            elif _OFFERS.match(words):
+                given.allowed += self._lexicon.terms(words)
+        named = self._lexicon.terms(" ".join([*(other.words for other in sentence.clauses), *sentence.labels]))
+        given.topic = [Term(COMMAND, term.text.split(" -")[0]) for term in named if term.kind == COMMAND]
+        return given
+
+    def resolved(self, at: int, clause: Clause) -> str:
+        """With "it" or "this file" replaced by the subject of the nearest clause that has one."""
+        if not (pronoun := _PRONOUN.match(clause.words)):
+            return clause.words
+        sentence = self._sentences[at]
+        earlier = [*sentence.clauses[: sentence.clauses.index(clause)], *self._before(at)]
+        for words in [*(other.words for other in earlier), *sentence.labels[:2]]:
+            if subject := _SUBJECT.match(words):
+                return f"{pronoun[1] or pronoun[2]} {subject[1]}{clause.words[pronoun.end() :]}"
+        if pronoun[2] == "never commit":
+            return clause.words
+        raise UnfitError(NOTHING_NAMED)
+
+    def spare_what_is_prescribed(self, draft: Draft) -> Draft:
+        """The same section may show the banned code as the right way for another folder."""
+        matcher = draft.body.get("matcher", {})
+        if not (banned := matcher.get("content_rx")) or matcher.get("content_not_rx"):
+            return draft
+        for sentence in (sentence for sentence in self._sentences if sentence.passage.blocks):
+            lines, place = samples.shown(sentence.passage), sentence.frame.opening
+            if place.startswith("in ") and patterns.found(banned, "\n".join(lines.right + lines.unmarked)):
+                spared = [matcher.get("path_not_rx"), areas.either(areas.named(place, self._lexicon))]
+                matcher["path_not_rx"] = "|".join(filter(None, spared))
+        return draft
+
+    def _before(self, at: int) -> list[Clause]:
+        return self._sentences[at - 1].clauses if self._sentences[at].passage.continues else []
+
+    def _near(self, at: int, clause: Clause) -> list[str]:
+        sentence = self._sentences[at]
+        near = [other for other in sentence.clauses if other is not clause]
+        near += [other for other in self._before(at) if not _permits(other.whole)]
+        is_joined = True
+        for distance, other in enumerate(self._sentences[at + 1 : at + 4]):
+            is_joined = is_joined and (other.passage.continues or sentence.passage.text in other.passage.leads[-1:])
+            near += [said for said in other.clauses if is_joined or (not distance and _stands_apart(said.whole))]
+        words = [other.whole for other in near if not other.is_ban]
+        for start in (start for start in self._exceptions if start != at):
+            told = [s for s in self._sentences[start : start + 2] if s.passage.continues or s is self._sentences[start]]
+            words.append(" ".join(["except", *(said.whole for other in told for said in other.clauses)]))
+        return words
+
+    def _except(self, words: str, given: Limits) -> None:
+        terms = self._lexicon.terms(words)
+        given.allowed += [term for term in terms if term.kind != PATH]
+        phrases = _AREA.findall(re.sub(r"§[^p]\d+", "_", words))
+        places = [area for phrase in phrases for area in areas.named(phrase, self._lexicon)]
+        given.outside += [area for area in places if not area.is_file_type or "`" in area.name]
+        has_condition = re.search(r"\b(?:if|when|unless)\b", words)
+        is_vague = "unless" in words or (not places and _ABOUT_THE_RULE.match(words) and (has_condition or not terms))
+        if _ON_REQUEST.search(words):
+            given.unless_asked = True
+        elif is_vague and all(term.kind in (PATH, COMMAND) for term in terms[1:]):
+            raise UnfitError("It has an exception that a check cannot tell apart.")
+
+
+def _permits(words: str) -> bool:
+    return bool(_PERMITS.search(words)) and not _DENIES.search(words)
+
+
+def _stands_apart(words: str) -> bool:
+    """A permission in the next paragraph or list item, where "unless" and "except" are about that one's own rule."""
+    return _permits(words) and not re.search(r".\b(?:unless|except|only)\b", words)
