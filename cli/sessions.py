@@ -1,15 +1,18 @@
-"""`rules sessions`: list, show and forget."""
+"""`rules sessions`: list, show, queue, mark and forget."""
 
 from typing import TYPE_CHECKING
 
 import click
 
 from cli import confirm, options
+from cli.mark import mark
+from cli.unread import per_host, queue_options
 from cli.text import count, day, iso, one_line, print_json, say, table
 from store.errors import RulesError
 
 if TYPE_CHECKING:
     from daemon.ingest.history import Selection, SessionRow
+    from store.database import Store
 
 _SHORTEST_ID = 8
 _MAX_CONFIRMED = 15
@@ -17,7 +20,7 @@ _MAX_CONFIRMED = 15
 
 @click.group(epilog="Example: rules sessions list --days 7")
 def sessions() -> None:
-    """List, read or erase stored sessions."""
+    """List, read, mark as read or erase stored sessions."""
 
 
 @sessions.command("list", epilog="Example: rules sessions list --all --host codex")
@@ -44,8 +47,9 @@ def list_(selection: "Selection", as_json: bool) -> None:
 
 @sessions.command(epilog="Example: rules sessions show 3f2a91c0")
 @click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@click.option("--digest", is_flag=True, help="The few KB of each that a reader is sent.")
 @options.as_json
-def show(ids: tuple[str, ...], as_json: bool) -> None:
+def show(ids: tuple[str, ...], digest: bool, as_json: bool) -> None:
     """Read sessions, with your turns numbered. The start of an id is enough."""
     from cli import transcript, workspace
     from daemon.ingest import history
@@ -53,12 +57,67 @@ def show(ids: tuple[str, ...], as_json: bool) -> None:
 
     with workspace.caught_up() as (store, _, _), store.snapshot():
         rows = history.by_ids(history.everything(store), ids)
+        if digest:
+            _digests(store, rows, as_json)
+            return
         if as_json:
             print_json([{**_as_json(row), "steps": transcript.as_json(load(store, row.key))} for row in rows])
             return
         for row in rows:
             transcript.show(row, load(store, row.key))
     say("Next: run `rules report` to see the rules that your sessions suggest.", bold=True)
+
+
+def _digests(store: "Store", rows: "list[SessionRow]", as_json: bool) -> None:
+    from daemon.lessons import digests
+    from store.sessions import load
+
+    texts = [digests.of(row, load(store, row.key)) for row in rows]
+    if as_json:
+        print_json([{**_as_json(row), "digest": text} for row, text in zip(rows, texts, strict=True)])
+    else:
+        say("\n\n".join(texts))
+        say("\nNext: record a facet for each with `rules sessions mark FILE`.", bold=True)
+
+
+@sessions.command(epilog="Example: rules sessions queue --all --limit 10")
+@options.selection
+@queue_options
+@click.option("--check", is_flag=True, help="Exit 1 while any session is unread.")
+@options.as_json
+def queue(selection: "Selection", limit: int, newest: bool, again: bool, check: bool, as_json: bool) -> None:
+    """List the sessions that no reader has read, the most telling first."""
+    from cli import workspace
+    from daemon.ingest import history
+    from daemon.lessons import queue as unread
+    from store.format import SUMMARY
+
+    with workspace.caught_up() as (store, sync, _), store.snapshot():
+        found, ids = history.select(store, selection), [row.id for row in history.everything(store)]
+        waiting = unread.ranked(unread.unread(store, found.sessions, again=again), sync.environment, newest=newest)
+        unknown = [host for host, n in store.note(SUMMARY)["sessions"].items() if n is None]
+        unknown = [host for host in unknown if host in (selection.hosts or unknown)]
+        backlog = unread.backlog(unread.unread(store, found.sessions), unknown)
+    top = [(place // unread.BATCH + 1, *each) for place, each in enumerate(waiting[:limit])]
+    if as_json:
+        print_json([{**_as_json(row), "signal": signal, "batch": batch} for batch, row, signal in top])
+    elif not (found.sessions or unknown):
+        say(workspace.why_empty(found))
+    else:
+        length = _id_length(ids)
+        cells: list[tuple[str, ...]] = [
+            (str(batch), r.id[:length], day(r.ended), r.host, one_line(r.repo, 28), str(signal), one_line(r.title, 50))
+            for batch, r, signal in top
+        ]
+        if cells:
+            table(("BATCH", "ID", "LAST ACTIVE", "HOST", "REPO", "SIGNAL", "FIRST PROMPT"), cells)
+        then = f"`rules sweep --reader claude{options.repeated(selection)}`" if top else "`rules report`"
+        say(f"Unread {workspace.scope(found)}: {per_host(backlog)}. Next: {then}.", bold=True)
+    if check and (unknown or any(backlog.values())):
+        click.get_current_context().exit(1)
+
+
+sessions.add_command(mark)
 
 
 @sessions.command(epilog="Example: rules sessions forget --repo client-work --older-than 90 --yes")
@@ -123,9 +182,13 @@ def _as_json(row: "SessionRow") -> dict[str, object]:
     }
 
 
-def _table(rows: "list[SessionRow]", all_ids: list[str]) -> None:
+def _id_length(all_ids: list[str]) -> int:
     # Codex's ids start with the time, so neighbours can share eight characters.
-    length = next((n for n in (_SHORTEST_ID, 13, 18) if len({id[:n] for id in all_ids}) == len(all_ids)), 100)
+    return next((n for n in (_SHORTEST_ID, 13, 18) if len({id[:n] for id in all_ids}) == len(all_ids)), 100)
+
+
+def _table(rows: "list[SessionRow]", all_ids: list[str]) -> None:
+    length = _id_length(all_ids)
     cells: list[tuple[str, ...]] = [
         (r.id[:length], day(r.ended), r.host, one_line(r.repo, 28), str(r.turns), str(r.calls), one_line(r.title, 50))
         for r in rows

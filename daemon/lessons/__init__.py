@@ -1,0 +1,1 @@
+"""What needs a reader: digests, the queue, readings, and the rules and lessons that come of them."""

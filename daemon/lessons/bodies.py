@@ -1,0 +1,16 @@
+"""Trying a rule that a reader wrote."""
+
+from daemon.engine.ruleset import RuleSet
+from daemon.engine.schema import Rule
+from daemon.lessons.digests import cut
+from daemon.rulebook import cases, citations
+
+
+def failures(rule: Rule) -> list[str]:
+    """Its own examples that it fails, in words that its reader can act on."""
+    trials = cases.try_examples(RuleSet({"": rule}), "") if rule.examples else []
+    return [
+        f"it should {'fire' if trial.should_fire else 'stay silent'} on {cut(citations.as_text(trial.case), 200)}."
+        for trial in trials
+        if not trial.passed
+    ]

@@ -1,0 +1,47 @@
+"""The sessions that no reader has read as they now stand."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from daemon.hosts import HOSTS
+from daemon.hosts.reading import readers
+from daemon.ingest.history import SessionRow
+from daemon.lessons import readings
+from store.database import Store
+
+BATCH = 5
+
+
+class Waiting(NamedTuple):
+    session: SessionRow
+    signal: int
+
+
+def unread(store: Store, sessions: Iterable[SessionRow], *, again: bool = False) -> list[Waiting]:
+    """In the order given, less those that only hit infrastructure trouble."""
+    read = set() if again else readings.stamps(store)
+    standards = dict(store.execute("SELECT session, count(*) FROM turns WHERE standard GROUP BY session"))
+    troubles = {session: counts for session, *counts in store.execute("SELECT * FROM trouble")}
+    waiting = []
+    for row in sessions:
+        errors, reverts, only_infrastructure = troubles.get(row.key, (0, 0, False))
+        said = 3 * row.corrections + 4 * min(standards.get(row.key, 0), 5)
+        if (row.key, row.stamp) not in read and (said or not only_infrastructure):
+            waiting.append(Waiting(row, said + min(errors, 6) + 2 * min(reverts, 3)))
+    return waiting
+
+
+def ranked(waiting: list[Waiting], environment: Mapping[str, str], *, newest: bool = False) -> list[Waiting]:
+    """The host's own summaries of friction raise a session's rank."""
+    summarised: dict[str, int] = {}
+    for host, reader in readers().items():
+        summarised |= reader.friction(HOSTS[host].root(environment))
+    raised = [Waiting(row, signal + 2 * min(summarised.get(row.id, 0), 5)) for row, signal in waiting]
+    return sorted(raised, key=lambda each: (0 if newest else -each.signal, -each.session.ended, each.session.id))
+
+
+def backlog(waiting: list[Waiting], unknown: Iterable[str] = ()) -> dict[str, int | None]:
+    """By host. None for one whose sessions could not be read."""
+    counts = Counter(each.session.host for each in waiting)
+    return {host: counts[host] for host in HOSTS} | dict.fromkeys(unknown)

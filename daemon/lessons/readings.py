@@ -1,0 +1,57 @@
+"""The stored readings."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from daemon.ingest import history
+from daemon.ingest.history import SessionRow
+from daemon.lessons.facets import Facet
+from daemon.mining.check import Sighting
+from store import log
+from store.database import Store
+from store.reading_events import Place, Read
+
+
+class Reading(NamedTuple):
+    session: SessionRow
+    seq: int
+    at: int
+    reader: str
+    facet: Facet
+    places: dict[str, Place]
+
+    def sighting(self, quote: str | None, detail: str = "") -> Sighting:
+        place = self.places[quote] if quote else Place(0, self.session.ended)
+        return Sighting(self.session.key, place.step, place.at, detail, quote or "")
+
+
+def every(store: Store, sessions: Iterable[SessionRow] | None = None) -> list[Reading]:
+    """Each that found something, in the order of marking. A session that grew can have several."""
+    if not (events := log.of_types(store, Read)):
+        return []
+    rows = {row.key: row for row in (history.everything(store) if sessions is None else sessions)}
+    return [
+        Reading(rows[session], seq, read.at, read.reader, Facet.model_validate_json(read.facet), read.places)
+        for seq, session, read in events
+        if read.facet and session in rows
+    ]
+
+
+def latest(store: Store, sessions: Iterable[SessionRow] | None = None) -> list[Reading]:
+    """One for each session, oldest session first."""
+    newest = {reading.session.key: reading for reading in every(store, sessions)}
+    return sorted(newest.values(), key=lambda reading: (reading.session.ended, reading.session.id))
+
+
+def stamps(store: Store) -> set[tuple[int | None, str]]:
+    """(session, stamp) of every reading, those that found nothing included."""
+    return {(session, read.stamp) for _, session, read in log.of_types(store, Read)}
+
+
+def version(store: Store) -> str:
+    """Changes when a reading or a shaped check is added or erased."""
+    query = """
+        SELECT count(*) || ' ' || total(seq) FROM events INDEXED BY events_of_kind
+        WHERE kind != 'step' AND kind IN ('read', 'shaped')
+    """
+    return str(store.value(query))

@@ -1,0 +1,60 @@
+"""What is already written down: in instruction files, the rulebook and the hosts' memory files."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from daemon.hosts import HOSTS
+from daemon.hosts.reading import readers
+from daemon.ingest import history
+from daemon.ingest.history import SessionRow
+from daemon.lessons import wording
+from daemon.mining.documents import Document
+from daemon.mining.instructions import sources
+from daemon.rulebook import book, marks
+from store.database import Store
+
+LESSON = "lesson"
+"""The `source` of a lesson's rule."""
+
+_SAID = 0.75
+_MAX_MEMORY = 200_000
+
+
+class Recorded:
+    def __init__(self, store: Store, environment: Mapping[str, str], given: Iterable[Document] = ()) -> None:
+        self._store, self._environment, self._given = store, environment, list(given)
+
+    @cached_property
+    def _documents(self) -> list[Document]:
+        roots = list(dict.fromkeys((row.repo, row.root) for row in history.everything(self._store)))
+        stored = sources.by_repo(self._store, roots)
+        return [*self._given, *(each for repo, files in stored.items() for each in sources.documents(repo, files))]
+
+    @cached_property
+    def _rules(self) -> list[book.Entry]:
+        # A filed lesson that is seen again has recurred, which is news.
+        return [entry for entry in book.entries(self._store).values() if entry.in_play and entry.rule.source != LESSON]
+
+    def where(self, text: str, session: SessionRow) -> str | None:
+        for name, document in self._texts(session):
+            if (passage := wording.passage_with(text, [document], _SAID)) and not wording.opposed(text, passage):
+                return name
+        return None
+
+    def _texts(self, session: SessionRow) -> Iterator[tuple[str, str]]:
+        yield from ((each.path, each.text) for each in self._documents if each.repo in (None, session.repo))
+        for entry in self._rules:
+            if marks.meet(entry.rule.scope_repos, [session.repo]):
+                yield f"rule {entry.id}", f"{entry.rule.title}: {entry.rule.statement}"
+        for host, reader in readers().items():
+            for file in reader.memories(HOSTS[host].root(self._environment), (session.root, session.cwd)):
+                yield f"the memory file {file.name}", _text_of(file)
+
+
+def _text_of(file: Path) -> str:
+    try:
+        with file.open(encoding="utf-8-sig", errors="replace") as opened:
+            return opened.read(_MAX_MEMORY)
+    except OSError:
+        return ""

@@ -1,0 +1,62 @@
+"""The grounds that admit and reject a lesson. The reader judges; what can be checked is checked here."""
+
+import re
+
+from daemon.ingest.history import SessionRow
+from daemon.lessons import wording
+from daemon.lessons.facets import Admit, Lesson, Objection, Reject
+from daemon.lessons.provenance import Provenance
+from daemon.lessons.recorded import Recorded
+
+ADMITS: dict[Admit, str] = {
+    "A1": "a redirect with a stated reason",
+    "A2": "seen in two sessions",
+    "A3": "a new constraint of this project",
+    "A4": "measurable waste",
+}
+REJECTS: dict[Reject, str] = {
+    "R1": "readable from the code in a minute",
+    "R2": "in the framework's docs",
+    "R3": "already fixed in code, so add a comment at the fix",
+    "R4": "generic, with no trigger",
+    "R5": "a preference with no reason",
+    "R6": "not from your own words",
+    "R7": "already recorded",
+}
+NEED_THE_CODE: tuple[Reject, ...] = ("R1", "R3")
+
+_PERSONAL = (
+    (re.compile(r"(?<![\w.+-])(?!git@)[\w.+-]{1,64}@(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,24}\b"), "<e-mail>"),
+    (re.compile(r"/(?:home|Users)/[^/\s]+"), "~"),
+)
+_NO_TRIGGER = wording.gist("always any anytime time everywhere general generally coding code working work task writing")
+
+
+def judged(lesson: Lesson, session: SessionRow, provenance: Provenance, recorded: Recorded, has_tools: bool) -> Lesson:
+    """With the grounds that its reader cannot have known taken out, and those that it missed put in."""
+    # A2 is counted when lessons are merged, and never taken on trust.
+    admit = {code for code in lesson.admit if code != "A2" and (lesson.quote or code != "A1")}
+    reject = {each.code: each for each in lesson.reject if has_tools or each.code not in NEED_THE_CODE}
+    if where := recorded.where(lesson.rule, session):
+        reject["R7"] = Objection(code="R7", note=f"in {where}")
+    elif source := provenance.planted(lesson.rule) or (lesson.text and provenance.planted(lesson.text)):
+        reject["R6"] = Objection(code="R6", note=f"it is from {source}")
+    if wording.gist(lesson.applies_when) <= _NO_TRIGGER:
+        reject.setdefault("R4", Objection(code="R4"))
+    prose = lesson.model_dump(include={"title", "rule", "why", "applies_when", "target", "text"}, exclude_none=True)
+    grounds = {
+        "admit": tuple(sorted(admit)),
+        "reject": tuple(reject[code] for code in sorted(reject)),
+        "checked_code": lesson.checked_code and has_tools,
+    }
+    return lesson.model_copy(update={name: _impersonal(text) for name, text in prose.items()} | grounds)
+
+
+def _impersonal(text: str) -> str:
+    for pattern, stand_in in _PERSONAL:
+        text = pattern.sub(stand_in, text)
+    return text
+
+
+def reason(objection: Objection) -> str:
+    return f"{objection.code} {REJECTS[objection.code]}" + (f" ({objection.note})" if objection.note else "")

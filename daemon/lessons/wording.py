@@ -1,0 +1,79 @@
+"""Comparing what two texts say, by their content words."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from daemon.mining.people import speech
+
+_FEWEST_WORDS = 3
+_MARKERS = frozenset(
+    speech.stems("always never ever not no don dont avoid use using instead rather than only must every each into its")
+)
+_NEGATION = rf"{speech.FORBIDS}|\b(?:not|avoid|instead of|rather than|no)\b"
+_PLAIN = str.maketrans("‘’“”–—", "''\"\"--", "`*")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+
+
+@lru_cache(maxsize=20_000)
+def gist(text: str) -> frozenset[str]:
+    """Chinese and Japanese have no spaces, so there each pair of characters counts as a word."""
+    found: set[str] = set()
+    for word in speech.stems(text):
+        unspaced = "\u3040" <= word[0] <= "\u9fff" and len(word) > 1
+        found.update(map("".join, zip(word, word[1:], strict=False)) if unspaced else [word])
+    return frozenset(found - _MARKERS)
+
+
+def share(of: str, within: str) -> float:
+    """How much of the first text's gist the second holds."""
+    return len(gist(of) & gist(within)) / max(len(gist(of)), 1)
+
+
+def likeness(text: str, other: str) -> float:
+    return len(gist(text) & gist(other)) / max(len(gist(text) | gist(other)), 1)
+
+
+def opposed(text: str, other: str) -> bool:
+    """One forbids what the other asks for, as "use npm, not pnpm" does "use pnpm, not npm"."""
+    (asked, banned), (other_asked, other_banned) = _sides(text), _sides(other)
+    crossed = len(asked & other_banned) + len(banned & other_asked)
+    return crossed > len(asked & other_asked) / 2 + len(banned & other_banned) / 2 or (
+        bool((asked - banned) & (other_banned - other_asked)) and bool((banned - asked) & (other_asked - other_banned))
+    )
+
+
+@lru_cache(maxsize=20_000)
+def _sides(text: str) -> tuple[frozenset[str], frozenset[str]]:
+    asked, banned = [], []
+    for clause in re.split(r"[;:.!]\s|[。；]", text):
+        before, *after = re.split(f"(?i){_NEGATION}", clause, maxsplit=1)
+        asked.append(before)
+        banned += after
+    return gist(" ".join(asked)), gist(" ".join(banned))
+
+
+def same(text: str, other: str) -> bool:
+    return likeness(text, other) >= 0.5 and not opposed(text, other)
+
+
+def passage_with(text: str, documents: Iterable[str], enough: float) -> str | None:
+    """The first line of the documents that says what the text says."""
+    if len(words := gist(text)) < _FEWEST_WORDS:
+        enough = 1
+    for document in documents if words else ():
+        lowered = document.lower()
+        if sum(word in lowered for word in words) < enough * len(words):
+            continue
+        for line in document.splitlines():
+            sentences = _SENTENCE_END.split(line)
+            for passage in map(" ".join, zip(sentences, [*sentences[1:], ""], strict=True)):
+                if len(gist(passage)) <= 4 * len(words) + 4 and share(text, passage) >= enough:
+                    return passage.strip()
+    return None
+
+
+def plain(text: str) -> str:
+    """A quote is the same in another letter case, spacing or style of quotation mark."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split())
