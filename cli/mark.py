@@ -44,10 +44,14 @@ def mark(
         with store.snapshot():
             rows, recorded = history.everything(store), Recorded(store, sync.environment, sources.given(instructions))
             marker = marking.Marker(store, rows, recorded, again=again)
-            marks = list(map(marker.none_found, history.by_ids(rows, wanted)) if none_found else map(marker.check, items))
+            marks = list(
+                map(marker.none_found, history.by_ids(rows, wanted)) if none_found else map(marker.check, items)
+            )
         for each in () if as_json else marks:
             outcome = "valid" if each.outcome == "marked" else each.outcome
-            say(f"{one_line(each.id)}  {outcome}  {each.reason}".rstrip(), fg="red" * (outcome == "refused"))
+            say(
+                f"{one_line(each.id)}  {outcome}  {each.reason}".rstrip(), fg="red" if outcome == "refused" else "reset"
+            )
         if (new := sum(each.outcome == "marked" for each in marks)) and not dry_run:
             confirm.ask(f"Record {count(new, 'reading')}?", yes)
             marking.save(store, marks)
@@ -57,7 +61,9 @@ def mark(
         results = [{"id": each.id, "outcome": each.outcome, "reason": each.reason} for each in marks]
         print_json({"dry_run": dry_run, "sessions": results})
     else:
-        then = "fix each refused facet and mark it again" if refused else "`rules sweep --no-reader` shows what came of it"
+        then = (
+            "fix each refused facet and mark it again" if refused else "`rules sweep --no-reader` shows what came of it"
+        )
         then = "run it again without --dry-run" if dry_run and not refused else then
         say(f"{'This would record' if dry_run else 'Recorded'} {count(new, 'reading')}. Next: {then}.", bold=True)
     if refused:

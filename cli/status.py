@@ -46,6 +46,7 @@ def status(as_json: bool) -> None:
     say(f"Store      {short_path(str(path))} ({path.stat().st_size / 1e6:,.1f} MB)")
     say(f"Rulebook   {', '.join(f'{n:,} {state}' for state, n in rules.items() if n) or 'empty'}")
     say(f"New        {summary['proposals']} worth turning on, over all history")
+    say(f"Unread     {count(summary['backlog'], 'session')} that no reader has swept for lessons")
     if (live := summary.get("live")) and live["fires"]:
         actions = ", ".join(f"{live[action]:,} {action}" for action in _ACTIONS if live.get(action))
         say(f"Live       {count(live['fires'], 'fire')} ({actions}); the last {ago(live['last_at'])}")

@@ -11,7 +11,12 @@ def queue_options(command: Command) -> Command:
     command = click.option("--again", is_flag=True, help="Include sessions that were already read.")(command)
     command = click.option("--newest", is_flag=True, help="Take the latest sessions, not the most telling.")(command)
     return click.option(
-        "--limit", type=click.IntRange(1, 100_000), metavar="N", help="At most N sessions.", default=30, show_default=True
+        "--limit",
+        type=click.IntRange(1, 100_000),
+        metavar="N",
+        help="At most N sessions.",
+        default=30,
+        show_default=True,
     )(command)
 
 

@@ -9,6 +9,7 @@ from daemon.findings.probes import Probe
 from daemon.ingest import activity, history, reading, repos, scan
 from daemon.ingest.commit import Committer
 from daemon.ingest.reading import Piece, Task
+from daemon.lessons.trouble import TROUBLE
 from daemon.mining import candidates, clues
 from daemon.mining.instructions import refresh
 from daemon.rulebook import book
@@ -53,7 +54,7 @@ class Sync:
     def __post_init__(self) -> None:
         self._naming = repos.Naming(self.settings)
         self._followers = [MEMBERSHIP, repos.projection(self._naming)]
-        self._derivations = [activity.ACTIVITY, clues.projection(self.settings.wrappers)]
+        self._derivations = [activity.ACTIVITY, TROUBLE, clues.projection(self.settings.wrappers)]
         self._findings = [candidates.projection(self.settings.wrappers), fires.projection(self.settings.wrappers)]
 
     def catch_up(self, *, rebuild: bool = False) -> Outcome:

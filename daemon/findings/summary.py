@@ -5,6 +5,7 @@ from collections import Counter
 from daemon.findings import report
 from daemon.hosts import HOSTS
 from daemon.ingest import history
+from daemon.lessons import queue
 from daemon.rulebook import live, standing
 from store import sources
 from store.database import Store
@@ -30,7 +31,7 @@ def save(store: Store, unreadable_hosts: dict[str, str]) -> None:
         "repos": len({session.repo for session in everything.sessions}),
         "steps": sum(session.steps for session in everything.sessions),
         "last_session_at": everything.latest,
-        "backlog": len(everything.sessions),
+        "backlog": len(queue.unread(store, everything.sessions)),
         "expired": store.value(expired),
         "proposals": _new_proposals(store, everything),
         "live": store.note(FIRE_COUNTS),

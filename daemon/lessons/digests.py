@@ -63,7 +63,9 @@ def _turns(session: Session, entries: list[Entry], top: str, scale: int) -> Iter
         flagged, words = flags[entries[at].key], signals.own_words(turn.text)
         marks = [name for name, holds in flagged._asdict().items() if holds] + ["refusal"] * (turn.via == "rejection")
         prefers = patterns.found(_PREFERENCE, words[:600])
-        worth = 100 if number == 1 else 8 * flagged.standard + 4 * flagged.correction + 3 * prefers + ("refusal" in marks)
+        worth = (
+            100 if number == 1 else 8 * flagged.standard + 4 * flagged.correction + 3 * prefers + ("refusal" in marks)
+        )
         worth = 0 if words in seen and not flagged.correction else worth + min(len(words), 100) / 100
         seen.add(words)
         text = cut(words, scale * (300 if marks or prefers else 200 if number == 1 else 110))
@@ -100,7 +102,9 @@ def _troubles(entries: list[Entry], top: str, scale: int) -> Iterator[_Line]:
     times, first = Counter(line for _, line in errors), {line: at for at, line in reversed(errors)}
     for rank, (line, count) in enumerate(times.most_common(_ERRORS_KEPT * scale**2)):
         call, again = cut(_call(entries[first[line]], top), 70 * scale), f" x{count}" * (count > 1)
-        yield _Line(5 if count > 1 and not rank else 2, first[line], f"  error{again}: {call} => {cut(line, 90 * scale)}")
+        yield _Line(
+            5 if count > 1 and not rank else 2, first[line], f"  error{again}: {call} => {cut(line, 90 * scale)}"
+        )
     reverts = [at for at, entry in enumerate(entries) if trouble.is_revert(entry)]
     for at in reverts[-2 * scale :]:
         yield _Line(4, at, f"  revert: {cut(_call(entries[at], top), 80 * scale)}")

@@ -30,9 +30,10 @@ def every(store: Store, sessions: Iterable[SessionRow] | None = None) -> list[Re
     if not (events := log.of_types(store, Read)):
         return []
     rows = {row.key: row for row in (history.everything(store) if sessions is None else sessions)}
+    standing = {(session, read.stamp): (seq, session, read) for seq, session, read in events}  # read again: the later
     return [
         Reading(rows[session], seq, read.at, read.reader, Facet.model_validate_json(read.facet), read.places)
-        for seq, session, read in events
+        for seq, session, read in sorted(standing.values(), key=lambda event: event[0])
         if read.facet and session in rows
     ]
 

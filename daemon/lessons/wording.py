@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 from daemon.mining.people import speech
 
@@ -22,7 +23,7 @@ def gist(text: str) -> frozenset[str]:
     found: set[str] = set()
     for word in speech.stems(text):
         unspaced = "\u3040" <= word[0] <= "\u9fff" and len(word) > 1
-        found.update(map("".join, zip(word, word[1:], strict=False)) if unspaced else [word])
+        found.update(map("".join, pairwise(word)) if unspaced else [word])
     return frozenset(found - _MARKERS)
 
 

@@ -16,7 +16,7 @@ def test_it_counts_the_whole_store_as_of_the_last_sync(home):
         "sessions": {"claude": 1, "codex": 1, "cursor": 0},
         "steps": 3,
         "damaged": 1,
-        "backlog": 2,
+        "backlog": 1,  # no answer came in the other
     }
     assert expected.items() <= home.json("status").items()
     assert "1 worth turning on" in home.run("status").output

@@ -44,7 +44,10 @@ def launch(question: Question, folder: Path, root: Path, environment: Mapping[st
     (folder / "schema.json").write_text(json.dumps(question.schema))
     (folder / "models.json").write_text(_catalogue({**environment, "CODEX_HOME": str(home)}, folder))
     settings = _SETTINGS | {key: config[key] for key in _ROUTE if key in config}
-    settings |= {"model_instructions_file": str(folder / "reader.md"), "model_catalog_json": str(folder / "models.json")}
+    settings |= {
+        "model_instructions_file": str(folder / "reader.md"),
+        "model_catalog_json": str(folder / "models.json"),
+    }
     command = ["codex", "exec", "--ephemeral", "--ignore-rules", "--skip-git-repo-check", "-s", "read-only"]
     command += ["--output-schema", str(folder / "schema.json")]
     command += [word for feature in _FEATURES_OFF for word in ("--disable", feature)]
