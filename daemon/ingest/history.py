@@ -59,9 +59,16 @@ def now() -> int:
     return time.time_ns() // 1_000_000
 
 
+def occasions(sessions: Iterable[SessionRow]) -> list[SessionRow]:
+    """Scripted runs that share a day and a prompt are one occasion, and the first stands for it."""
+    first: dict[object, SessionRow] = {}
+    for session in sessions:
+        first.setdefault(session.key if session.turns else (session.started // DAY, session.title), session)
+    return list(first.values())
+
+
 def independent(sessions: Iterable[SessionRow]) -> int:
-    """Scripted runs that share a day and a prompt are one occasion."""
-    return len({session.key if session.turns else (session.started // DAY, session.title) for session in sessions})
+    return len(occasions(sessions))
 
 
 def everything(store: Store, *, excluded_too: bool = False) -> list[SessionRow]:

@@ -40,6 +40,11 @@ class LiveFire(NamedTuple):
     def happened_anyway(self) -> bool:
         return self.outcome in ("ignored", "overridden")
 
+    @property
+    def heard(self) -> bool:
+        """The others follow one that was."""
+        return self.action not in ("muted", "overridden")
+
 
 def catch_up(store: Store) -> None:
     """Log the fires that hooks left, and remove what they keep of forgotten sessions. Call it after projecting."""
@@ -95,10 +100,14 @@ def recorded(store: Store) -> list[Fired]:
 
 def fires(store: Store, rule: str | None = None) -> list[LiveFire]:
     """The live fires of one rule or of all, newest first. The store must have been synced once."""
+    return joined(store, [fire for fire in recorded(store) if rule in (None, fire.rule)])
+
+
+def joined(store: Store, some: list[Fired]) -> list[LiveFire]:
+    """Newest first. Give all of a rule's fires in a session, or none."""
     by_session: dict[int, dict[str, list[Fired]]] = defaultdict(lambda: defaultdict(list))
-    for fire in recorded(store):
-        if rule in (None, fire.rule):
-            by_session[session_key(fire.host, fire.session_id)][fire.rule].append(fire)
+    for fire in some:
+        by_session[session_key(fire.host, fire.session_id)][fire.rule].append(fire)
     found = []
     for session, by_rule in by_session.items():
         entries = sessions.load(store, session).entries if _is_stored(store, session) else []
@@ -121,17 +130,17 @@ def _joined(fires: list[Fired], entries: list[Entry], places: dict[int, list[int
         for fire, step in zip(fires, steps, strict=True)
         if fire.call and not fire.refused and (step is None or not (ended := entries[step].result) or ended.ran)
     ]
-    joined = []
+    found = []
     for fire, step in zip(fires, steps, strict=True):
         following = "" if step is None else _next_call(entries, step)
         again = [other for other in ran if other.nonce > fire.nonce and other.call != fire.call]
         outcome: Outcome = "ignored" if again else "unknown" if step in (None, len(entries) - 1) else "heeded"
         if fire.action == "overridden" or (fire.action == "paused" and any(o.content == fire.content for o in again)):
             outcome = "overridden"
-        joined.append(
+        found.append(
             LiveFire(fire.rule, fire.host, fire.session_id, fire.at, fire.action, fire.detail, step, following, outcome)
         )
-    return joined
+    return found
 
 
 def _step_of(fire: Fired, entries: list[Entry], alike: list[int]) -> int | None:

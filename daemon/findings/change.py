@@ -1,0 +1,126 @@
+"""Whether a rate changed between two runs of sessions. A session is one value: 0 or 1, or a count.
+
+Three things would fake a fall, and each is allowed for: the streak that drew attention, picking the worst of many
+rules, and looking again after every session. `benchmarks/effect.py` measures how often one is claimed all the same.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import sqrt
+from operator import mul
+from typing import Literal, NamedTuple
+
+Verdict = Literal["fell", "rose", "no_change", "too_early", "no_baseline"]
+
+BASELINE_SESSIONS = 200
+FEWEST_SESSIONS = 12
+_FEWEST_TROUBLED = 3
+_LONG_ENOUGH = 100
+# In standard errors. The baseline stops growing, so a fixed width can hold over any number of looks.
+_LOOKS = 2.2
+_PICKING = 1.9
+_RISE = 3.0
+_STREAK = 3.0
+
+
+class Rate(NamedTuple):
+    total: int
+    sessions: int
+
+    @classmethod
+    def of(cls, values: Sequence[int]) -> "Rate":
+        return cls(sum(values), len(values))
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.sessions if self.sessions else 0.0
+
+
+class Change(NamedTuple):
+    verdict: Verdict
+    before: Rate
+    """Without the streak."""
+    streak: Rate
+    after: Rate
+    interval: tuple[float, float] | None
+    """Of the rate after, less the usual rate before."""
+
+
+class Baseline:
+    def __init__(self, values: Sequence[int], *, counts: bool = False) -> None:
+        """Oldest first. Unless they are `counts`, each is 0 or 1."""
+        self._counts = counts
+        recent = list(values[-BASELINE_SESSIONS:])
+        start, end = self._streak(recent)
+        usual = recent[:start] + recent[end:]
+        self._rate, self._left_out = Rate.of(usual), Rate.of(recent[start:end])
+        self._troubled = sum(map(bool, usual))
+        self._spread, self._bursts = self._spread_of(usual), _bursts(usual)
+
+    def against(self, values: Sequence[int]) -> Change:
+        before, after = self._rate, Rate.of(values)
+        thin = before.sessions < FEWEST_SESSIONS or self._troubled < _FEWEST_TROUBLED
+        if min(before.sessions, after.sessions) < FEWEST_SESSIONS:
+            return Change("no_baseline" if thin else "too_early", before, self._left_out, after, None)
+        low, high = interval = self._interval(after, self._bursts * max(self._spread, self._spread_of(values)))
+        verdict: Verdict = "too_early"
+        if low > 0:
+            verdict = "rose"
+        elif thin:
+            verdict = "no_baseline"
+        elif high < 0:
+            verdict = "fell"
+        elif low > -before.mean / 2 or after.sessions >= _LONG_ENOUGH:
+            verdict = "no_change"
+        return Change(verdict, before, self._left_out, after, interval)
+
+    def _interval(self, after: Rate, spread: float) -> tuple[float, float]:
+        """Newcombe's way to join two score intervals, with the baseline's lower end moved down for picking."""
+        was, now = self._rate.mean, after.mean
+        discounted = self._bounds(was, self._rate.sessions, _PICKING, spread)[0]
+        was_least = self._bounds(discounted, self._rate.sessions, _LOOKS, spread)[0]
+        was_most = self._bounds(was, self._rate.sessions, _RISE, spread)[1]
+        now_least = self._bounds(now, after.sessions, _RISE, spread)[0]
+        now_most = self._bounds(now, after.sessions, _LOOKS, spread)[1]
+        return (
+            now - was - sqrt((now - now_least) ** 2 + (was_most - was) ** 2),
+            now - discounted + sqrt((now_most - now) ** 2 + (discounted - was_least) ** 2),
+        )
+
+    def _bounds(self, mean: float, sessions: int, errors: float, spread: float) -> tuple[float, float]:
+        """The true rates that are this many of their own standard errors from the mean: Wilson's, for a share."""
+        k = errors**2 * spread / sessions
+        a, b = 1 if self._counts else 1 + k, mean + k / 2
+        root = sqrt(max(b * b - a * mean * mean, 0))
+        return (b - root) / a, (b + root) / a
+
+    def _spread_of(self, values: Sequence[int]) -> float:
+        """How many times Poisson's variance. One long session can hold most of a month's errors."""
+        if not (self._counts and (total := sum(values)) and len(values) > 1):
+            return 1.0
+        mean = total / len(values)
+        return max(1.0, float(sum(map(mul, values, values)) - total * mean) / (len(values) - 1) / mean)
+
+    def _streak(self, values: list[int]) -> tuple[int, int]:
+        """The stretch that is furthest above the mean, if it stands out and the rest is the larger part."""
+        mean = Rate.of(values).mean
+        best, stretch, excess, start = 0.0, (0, 0), 0.0, 0
+        for place, value in enumerate(values):
+            if (excess := excess + value - mean) <= 0:
+                excess, start = 0.0, place + 1
+            elif excess > best:
+                best, stretch = excess, (start, place + 1)
+        share = (stretch[1] - stretch[0]) / len(values) if values else 0
+        variance = mean * (self._spread_of(values) if self._counts else 1 - mean)
+        stands_out = best > _STREAK * sqrt(variance * len(values) * share * (1 - share))
+        return stretch if stands_out and share <= 0.5 and stretch[1] - stretch[0] >= _FEWEST_TROUBLED else (0, 0)
+
+
+def _bursts(values: list[int]) -> float:
+    """How many sessions it takes to learn as much as from one, where each resembles the last."""
+    mean = Rate.of(values).mean
+    apart = [value - mean for value in values]
+    if not (squares := sum(map(mul, apart, apart))):
+        return 1.0
+    alike = min(max(sum(a * b for a, b in pairwise(apart)) / squares, 0), 0.8)
+    return float((1 + alike) / (1 - alike))
