@@ -37,6 +37,8 @@ class Dialect(Protocol):
     """What the person must do before the host runs a new hook, if anything."""
     SENDS_OUTPUT: bool
     """Whether the payload after a command holds all the output that `hear` reports."""
+    USES_LOGIN_SHELL: bool
+    """Whether the person's own shell runs its entries. That may be fish, which cannot group commands with braces."""
 
     def claims(self, payload: Json) -> bool:
         """Whether it is this host's for certain. A host can run another's entries, with its own payloads."""

@@ -31,7 +31,9 @@ def bare_command(host: str) -> list[str]:
 
 def command(host: str) -> str:
     """It names only the data folder, so upgrades never change it. Python's exit 2 would block the call."""
-    return f"{shlex.join(bare_command(host))} 2>/dev/null || echo '{{}}'"
+    line = f"{shlex.join(bare_command(host))} 2>/dev/null || echo '{{}}'"
+    # A host may append the payload as a here-document, which only the last command of a list would get.
+    return line if dialects()[host].USES_LOGIN_SHELL else f"{{ {line}; }}"
 
 
 def is_ours(text: str) -> bool:

@@ -12,6 +12,7 @@ from store.steps import Result
 NAME = claude.NAME
 APPROVAL = ""
 SENDS_OUTPUT = True
+USES_LOGIN_SHELL = False
 
 _TOOLS = "Bash|Edit|MultiEdit|NotebookEdit|Write"
 _EVENTS = {

@@ -16,6 +16,7 @@ from store.steps import Result, Run, Say
 NAME = codex.NAME
 APPROVAL = "Codex skips a new hook until you approve it: start `codex`, and trust ours in its dialog or with /hooks."
 SENDS_OUTPUT = False
+USES_LOGIN_SHELL = True
 
 _TOOLS = "Bash|apply_patch"
 _EVENTS = {"SessionStart": "", "UserPromptSubmit": "", "PreToolUse": _TOOLS, "PostToolUse": _TOOLS}

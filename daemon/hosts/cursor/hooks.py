@@ -16,6 +16,7 @@ from store.steps import Edit, Result, Run
 NAME = cursor.NAME
 APPROVAL = ""
 SENDS_OUTPUT = True
+USES_LOGIN_SHELL = False
 
 _TOOLS = "Shell|Write|Delete"
 # One unknown name can switch off the whole file. `beforeShellExecution` would repeat `preToolUse`.

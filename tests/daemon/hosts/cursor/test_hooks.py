@@ -79,6 +79,19 @@ def test_setup_installs_working_entries_and_takes_them_out_again(home, before):
     assert (path.read_text() if path.exists() else None) == before
 
 
+@pytest.mark.parametrize("settings", [".cursor/hooks.json", ".claude/settings.json"])
+def test_the_payload_may_come_as_a_here_document_appended_to_the_command(home, settings):
+    path = home.write(settings, "{}")
+    turn_on(home, NPM, mode="block")
+    home.run("setup", "--yes")
+    (entry,) = {event.lower(): found for event, found in json.loads(path.read_text())["hooks"].items()}["pretooluse"]
+    command = entry.get("command") or entry["hooks"][0]["command"]
+    line = f"{command} <<'CURSOR_HOOK_EOF'\n{json.dumps(running('npm install'))}\nCURSOR_HOOK_EOF"
+    assert as_host(line, b"")["permission"] == "deny"
+    (home.data / "hook/rules-hook.py").unlink()
+    assert as_host(line, b"") == {}
+
+
 @needs_shared
 def test_real_payloads(home):
     turn_on(home, {**NPM, **bash(command="echo")}, mode="block")
