@@ -9,7 +9,8 @@ _FILES_LISTED = 5
 
 def sentences(summary: dict[str, Any]) -> list[str]:
     found = [
-        f"{HOST_TITLES[host]}'s folder could not be read ({why})." for host, why in summary["unreadable_hosts"].items()
+        f"{HOST_TITLES[host]}'s sessions could not all be read ({why})."
+        for host, why in summary["unreadable_hosts"].items()
     ]
     parts = [
         count(number, noun)

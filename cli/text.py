@@ -8,10 +8,12 @@ import time
 
 import click
 
+from daemon.hosts import HOSTS
+
 # Transcripts are data: none of their text may move the cursor, retitle the window or reorder a line.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
-HOST_TITLES = {"claude": "Claude Code", "codex": "Codex", "cursor": "Cursor"}
+HOST_TITLES = HOSTS.titles
 
 
 def printable(text: str) -> str:

@@ -124,5 +124,5 @@ def why_empty(history: History) -> str:
 def nothing_found() -> str:
     from daemon.hosts import HOSTS
 
-    folders = " or ".join(text.short_path(str(host.root(os.environ))) for host in HOSTS.values())
-    return f"No Claude Code or Codex session was found in {folders}."
+    *others, last = (f"{HOSTS.titles[name]} ({text.short_path(str(HOSTS[name].root(os.environ)))})" for name in HOSTS)
+    return f"No session was found for {', '.join(others)} or {last}."

@@ -13,7 +13,7 @@ JARGON = re.compile(r"precision|applies-in|gated|receipt|demoted|matcher|orderin
 
 def test_with_no_transcripts_it_says_so_and_shows_the_demo(home):
     output = home.run("report").output
-    assert output.startswith("No Claude Code or Codex session was found")
+    assert output.startswith("No session was found for Claude Code (~/.claude), Codex")
     assert "Demo:" in output
     assert "→ Turn on" in output
     assert home.json("report")["proposals"] == []

@@ -139,7 +139,7 @@ def test_nuls_never_reach_the_store(home):
 def test_an_unreadable_host_is_unknown_and_the_other_is_read(home):
     home.write(".claude/projects", "a file where the folder should be")
     home.codex("c", header("c"), turn("hello"))
-    assert "Claude Code's folder could not be read" in home.run("report").output
+    assert "Claude Code's sessions could not all be read" in home.run("report").output
     assert home.json("status")["sessions"] == {"claude": None, "codex": 1, "cursor": 0}
 
 
