@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from daemon.findings import fires, summary
+from daemon.findings import chances, fires, setbacks, summary
 from daemon.findings.probes import Probe
 from daemon.ingest import activity, history, reading, repos, scan
 from daemon.ingest.commit import Committer
@@ -55,6 +55,7 @@ class Sync:
         self._naming = repos.Naming(self.settings)
         self._followers = [MEMBERSHIP, repos.projection(self._naming)]
         self._derivations = [activity.ACTIVITY, TROUBLE, clues.projection(self.settings.wrappers)]
+        self._derivations.append(setbacks.projection(self.settings.wrappers))
         self._findings = [candidates.projection(self.settings.wrappers), fires.projection(self.settings.wrappers)]
 
     def catch_up(self, *, rebuild: bool = False) -> Outcome:
@@ -128,7 +129,7 @@ class Sync:
         self.outcome.mined += candidates.mine(self.store)
         if not fires.is_chosen(self.store, version := f"{candidates.version(self.store)} {book.version(self.store)}"):
             wanted = [Probe.of(c.rule, c.weighing) for c in candidates.stored(self.store) if c.rule.lane != "note"]
-            wanted += [Probe.of(entry.rule) for entry in book.entries(self.store).values() if entry.in_play]
+            wanted += [probe for entry in book.entries(self.store).values() for probe in chances.probes(entry)]
             fires.choose(self.store, wanted, version)
         stale, done = fires.stale(self.store), 0
         for count in fires.catch_up(self.store, workers, self.settings.wrappers, stale):
