@@ -47,6 +47,7 @@ _PATTERNS = {
     rf"""{_NAME}\\?["']?\]?[ \t]*(?::=|\?=|=>|: \w+ =|[:=])[ \t]*"""
     rf"""(?:"([^"\\\n$<{{](?:[^"\\\n]|\\.)*)"|\\?"([^"\\\n$<{{][^"\n]*?)\\?"|'([^'\n$<{{][^'\n]*)')""": "credential",
     rf"""{_NAME}=({_BARE}[(]?)""": "credential",
+    rf"""{_NAME}`?(?: is| to|:| =) `({_BARE})`""": "credential",
     rf"""{_NAME}(?:[ \t]+\??=[ \t]*|: +)({_BARE})[ \t]*(?:\r?$|["']| #)""": "credential",
     # On a line of a .env file, the shell's punctuation is part of the value.
     rf"""(?:^|→|\d\t)(?:export )?[A-Z0-9_]*(?:PASSWORD|SECRET|_PASS)=({_BARE}\S*)$""": "credential",
@@ -103,4 +104,6 @@ def _is_literal(data: bytes, start: int, end: int) -> bool:
     is_variable = data[max(start - 4, 0) : start].isupper() and data[start - 1 : start] == b"="
     if is_variable:
         return not re.fullmatch(r".*\(|(?:process|os)\..*", value)
-    return not _NOT_SECRET.fullmatch(value)
+    # `POSTGRES_PASSWORD: mysecret` is YAML with a poor password, and not code that names one.
+    is_setting = data[max(start - 6, 0) : start].isupper() and value.isalpha() and value.islower()
+    return not _NOT_SECRET.fullmatch(value) or (is_setting and bool(re.search(_NAMES, value)))

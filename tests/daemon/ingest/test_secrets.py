@@ -27,6 +27,8 @@ SECRETS = [
     ("postgres://ann:Zq8@x@db:5432/shop", "postgres://ann:<secret:password>@db:5432/shop"),
     ("curl -u ann:Zq8Zq8 x", "curl -u ann:<secret:password> x"),
     ("mysql -u root -pZq8Zq8 shop", "mysql -u root -p<secret:password> shop"),
+    ("  POSTGRES_PASSWORD: mysecret", "  POSTGRES_PASSWORD: <secret:credential>"),
+    ("set DB_PASSWORD to `Zq8`", "set DB_PASSWORD to `<secret:credential>`"),
     ("DB_PASSWORD=Zq8 make", "DB_PASSWORD=<secret:credential> make"),
     ("PGPASSWORD=password psql", "PGPASSWORD=<secret:credential> psql"),
     ("export API_KEY='Zq8 and more'", "export API_KEY='<secret:credential>'"),
