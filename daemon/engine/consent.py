@@ -1,6 +1,7 @@
 """Did the person ask for the very action that a rule is about?"""
 
 import re
+from collections import defaultdict
 
 from daemon.engine.patterns import PatternSet
 from daemon.engine.specs import Spec
@@ -29,7 +30,14 @@ class Consent:
 
     def __init__(self, requests: dict[str, tuple[list[set[str]], str | None]]) -> None:
         self._requests = requests
-        self._patterns = PatternSet(f"(?i){pattern}" for _, pattern in requests.values() if pattern)
+        self._by_pattern: dict[str, list[str]] = defaultdict(list)
+        self._by_word: dict[str, list[tuple[str, set[str]]]] = defaultdict(list)
+        for id, (wordings, pattern) in requests.items():
+            if pattern:
+                self._by_pattern[f"(?i){pattern}"].append(id)
+            for words in wordings:
+                self._by_word[max(sorted(words), key=len, default="")].append((id, words))
+        self._patterns = PatternSet(self._by_pattern)
 
     def verdicts(self, prompt: str) -> dict[str, bool]:
         """True for each rule whose action the prompt asks for, and False where it speaks against it."""
@@ -40,11 +48,10 @@ class Consent:
         return found
 
     def _named(self, text: str) -> list[str]:
-        hits, said = self._patterns.matching(text), set(_WORD.findall(text))
-        said |= {spoken for program, spoken in _SPOKEN.items() if program in said}
-        said |= {f"-{letter}" for bundle in _BUNDLE.findall(text) for letter in bundle}
-        return [
-            id
-            for id, (requests, pattern) in self._requests.items()
-            if (hits and f"(?i){pattern}" in hits) or any(words <= said for words in requests)
+        said = {"", *_WORD.findall(text)}
+        said.update(_SPOKEN[program] for program in said & _SPOKEN.keys())
+        said.update(f"-{letter}" for bundle in _BUNDLE.findall(text) for letter in bundle)
+        named = [id for pattern in self._patterns.matching(text) for id in self._by_pattern[pattern]]
+        return named + [
+            id for word in self._by_word.keys() & said for id, words in self._by_word[word] if words <= said
         ]

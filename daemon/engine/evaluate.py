@@ -101,14 +101,8 @@ class _Evaluation:
                 self.fire(id, text[max(match.start() - 60, 0) : match.end() + 60], where)
 
     def before_change(self, where: Place, added: str | None) -> None:
-        hits = self.rules.path_hits(where.path)
-        for id, matcher in self.rules.edit_rules.items():
-            watched = (not matcher.path_rx or matcher.path_rx in hits) and matcher.path_not_rx not in hits
-            if (
-                watched
-                and (line := _offending(matcher, where.path, added)) is not None
-                and self.in_scope(id, [where.path])
-            ):
+        for id, matcher in self.rules.watching(where.path):
+            if (line := _offending(matcher, where.path, added)) is not None and self.in_scope(id, [where.path]):
                 self.fire(id, f"{where.path}: {line.strip()}" if line else where.path, where)
 
     def after_change(self, state: State, where: Place, whole_text: str | None) -> list[str]:
@@ -132,7 +126,7 @@ class _Evaluation:
             self.names(run.command, place.locate(self.state.root, run.cwd))
         if not call.facts:
             return
-        ahead = self.state.copy()  # as it will be once the earlier commands of this call have run
+        ahead = self.state  # as it will be once the earlier commands of this call have run
         checks: dict[str, int] = {}  # for each ordering, the required commands in this call since it was last armed
         for facts in call.facts:
             command = facts.command
@@ -151,11 +145,12 @@ class _Evaluation:
                         run.command[max(run.command.find(command.text), 0) :] if in_context else command.shown,
                         where,
                     )
-            if facts.starts:
+            if not facts.starts.isdisjoint(self.rules.ordered):
                 self._check_order(run, facts, where, ahead, checks)
             for path, text in facts.writes:
                 target = place.locate(self.state.root, run.cwd, command.cwd, path)
                 self.before_change(target, text)
+                ahead = ahead.copy()
                 for id in self.after_change(ahead, target, text):
                     checks.pop(id, None)
             if where.inside:
@@ -180,7 +175,7 @@ class _Evaluation:
                     self._check_error(id, matcher, run, call, result.output)
         for facts in call.facts:
             where = place.locate(self.state.root, run.cwd, facts.command.cwd)
-            if facts.starts and not where.scratch:
+            if not where.scratch and not facts.starts.isdisjoint(self.rules.ordered):
                 for id, ordering in self.rules.orderings.items():
                     orderings.on_finished(self.state, id, ordering, facts, call.script, result)
             for path, text in facts.writes:

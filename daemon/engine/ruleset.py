@@ -13,6 +13,7 @@ from daemon.engine.shell import Command, Script
 from daemon.engine.specs import Spec, arguments
 
 _LETTER = r"[0-9A-Za-z_À-ɏͰ-ӿ]"  # scripts written without spaces do not continue an identifier
+_COMMANDS_KEPT, _LONGEST_KEPT = 4096, 300
 
 
 class Facts(NamedTuple):
@@ -30,6 +31,13 @@ class Call(NamedTuple):
     script: Script
     facts: list[Facts]
     """Only for commands that matter to some rule."""
+
+
+class _Alone(NamedTuple):
+    """What holds of a command wherever it stands."""
+
+    starts: set[str]
+    rules: list[str]
 
 
 class RuleSet:
@@ -55,19 +63,24 @@ class RuleSet:
         )
         # A call is evaluated twice, and agents repeat themselves.
         self.call = lru_cache(maxsize=512)(self._call)
+        self._alone: dict[tuple[str, ...], _Alone] = {}
         self.path_hits = lru_cache(maxsize=512)(self._path_hits)
+        self.watching = lru_cache(maxsize=512)(self._watching)
 
     def _index_commands(self) -> None:
         self._specs = {id: list(map(Spec.parse, matcher.command)) for id, matcher in self.matchers.items()}
         self._exempt = {id: list(map(Spec.parse, matcher.command_not)) for id, matcher in self.matchers.items()}
-        self._by_program: dict[str, list[tuple[str, Spec]]] = defaultdict(list)
+        self._by_program: dict[str, dict[str, list[tuple[str, Spec]]]] = defaultdict(dict)
         self._by_pattern: dict[str, list[str]] = defaultdict(list)
         self._by_unquoted: dict[str, list[str]] = defaultdict(list)
         self._for_any: list[str] = []
+        self._in_context = {
+            id for id, m in self.matchers.items() if m.feeds_rx or m.piped_to_rx or {m.piped, m.backticks} != {None}
+        }
         others: list[str | None] = []
         for id, matcher in self.matchers.items():
             for spec in self._specs[id]:
-                self._by_program[spec.program].append((id, spec))
+                self._by_program[spec.program].setdefault("".join(spec.subcommands[:1]), []).append((id, spec))
             if matcher.command_rx:
                 self._by_pattern[matcher.command_rx].append(id)
             elif matcher.unquoted_rx and not matcher.command:
@@ -75,9 +88,8 @@ class RuleSet:
             elif matcher.event == "bash" and not matcher.command:
                 self._for_any.append(id)
             others += matcher.feeds_rx, matcher.piped_to_rx
-        for ordering in self.orderings.values():
-            others += ordering.required_command_rx, ordering.gated_command_rx
-        self._starts = PatternSet([*self._by_pattern, *filter(None, others)], at_start=True)
+        self.ordered = {rx for o in self.orderings.values() for rx in (o.required_command_rx, o.gated_command_rx) if rx}
+        self._starts = PatternSet([*self._by_pattern, *filter(None, others), *sorted(self.ordered)], at_start=True)
         self._unquoted = PatternSet(self._by_unquoted)
 
     def _path_patterns(self) -> Iterable[str]:
@@ -89,17 +101,35 @@ class RuleSet:
         """A path in the project is tried with a leading slash too, so that both `^src/` and `/src/` match."""
         return {*self._paths.matching(path), *(() if path.startswith("/") else self._paths.matching(f"/{path}"))}
 
+    def _watching(self, path: str) -> list[tuple[str, Matcher]]:
+        """The edit rules that the path concerns."""
+        hits = self.path_hits(path)
+        return [
+            (id, m)
+            for id, m in self.edit_rules.items()
+            if (not m.path_rx or m.path_rx in hits) and m.path_not_rx not in hits
+        ]
+
     def _call(self, text: str) -> Call:
         script = shell.parse(text, self._wrappers)
-        starts = [{hit for form in command.forms for hit in self._starts.matching(form)} for command in script.commands]
+        known = [self._alone.get(tuple(command.forms)) or self._learn(command) for command in script.commands]
         facts = []
-        for command, own in zip(script.commands, starts, strict=True):
-            named = self._named_by(command, own)
-            rules = [id for id in named if self._fits(id, command, script.commands, starts)] if named else []
+        for command, (starts, named) in zip(script.commands, known, strict=True):
+            rules = [id for id in named if id not in self._in_context or self._fits(id, command, script, known)]
             written = writes.of(command)
-            if own or rules or written or (command.argvs and command.argvs[-1][0] == "git"):
-                facts.append(Facts(command, own, rules, written))
+            if starts or rules or written or (command.argvs and command.argvs[-1][0] == "git"):
+                facts.append(Facts(command, starts, rules, written))
         return Call(script, facts)
+
+    def _learn(self, command: Command) -> _Alone:
+        if len(self._alone) >= _COMMANDS_KEPT:
+            self._alone.clear()
+        starts = {hit for form in command.forms for hit in self._starts.matching(form)}
+        named = [id for id in self._named_by(command, starts) if self._fits_alone(id, command)]
+        found = _Alone(starts, named)
+        if len(command.text) < _LONGEST_KEPT:
+            self._alone[tuple(command.forms)] = found
+        return found
 
     def _named_by(self, command: Command, starts: set[str]) -> dict[str, None]:
         named = list(self._for_any)
@@ -109,9 +139,10 @@ class RuleSet:
             for pattern in self._unquoted.matching(command.source.unquoted()):
                 named += self._by_unquoted[pattern]
         for argv in command.argvs:
-            if specs := self._by_program.get(argv[0]):
+            if by_subcommand := self._by_program.get(argv[0]):
                 parsed = arguments(argv)
-                named += [id for id, spec in specs if spec.matches(argv, parsed)]
+                for subcommand in dict.fromkeys(("", *parsed.operands[:1])):
+                    named += [id for id, spec in by_subcommand.get(subcommand, ()) if spec.matches(argv, parsed)]
         return dict.fromkeys(named)
 
     def is_exempt(self, id: str, command: Command) -> bool:
@@ -123,23 +154,24 @@ class RuleSet:
             for argv in command.argvs
         )
 
-    def _fits(self, id: str, command: Command, commands: list[Command], starts: list[set[str]]) -> bool:
+    def _fits_alone(self, id: str, command: Command) -> bool:
+        matcher = self.matchers[id]
+        if matcher.unquoted_rx and not patterns.found(matcher.unquoted_rx, command.source.unquoted()):
+            return False
+        return not ((matcher.command_not_rx or matcher.command_not) and self.is_exempt(id, command))
+
+    def _fits(self, id: str, command: Command, script: Script, known: list[_Alone]) -> bool:
         matcher = self.matchers[id]
         if matcher.piped not in (None, command.piped) or matcher.backticks not in (None, command.source.backticks):
             return False
+        others = list(zip(script.commands, known, strict=True))
         if matcher.feeds_rx and not any(
-            matcher.feeds_rx in hits and other.follows & command.bit
-            for other, hits in zip(commands, starts, strict=True)
+            matcher.feeds_rx in alone.starts and other.follows & command.bit for other, alone in others
         ):
             return False
-        if matcher.piped_to_rx and not any(
-            matcher.piped_to_rx in hits and command.piped_to & other.bit
-            for other, hits in zip(commands, starts, strict=True)
-        ):
-            return False
-        if matcher.unquoted_rx and not patterns.found(matcher.unquoted_rx, command.source.unquoted()):
-            return False
-        return not self.is_exempt(id, command)
+        return not matcher.piped_to_rx or any(
+            matcher.piped_to_rx in alone.starts and command.piped_to & other.bit for other, alone in others
+        )
 
 
 def _anchor_pattern(anchors: Iterable[str]) -> re.Pattern[str]:

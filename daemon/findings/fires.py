@@ -139,9 +139,16 @@ def _replay(
         for encoded, members in plan.items():
             repos = dict(members)
             for packed in derive.groups(sessions.pack(store, session) for session in repos):
-                yield Job(encoded, wrappers, msgspec.msgpack.encode(packed), [repos[each.key] for each in packed])
+                keys = [each.key for each in packed]
+                named = [repos[key] for key in keys]
+                yield Job(encoded, wrappers, msgspec.msgpack.encode(packed), named, _corrections(store, keys))
 
     yield from workers.map(probes.run, jobs(), heavy=sum(map(len, plan.values())) > derive.SESSIONS_FOR_WORKERS)
+
+
+def _corrections(store: Store, keys: list[int]) -> set[int]:
+    query = "SELECT step FROM turns WHERE correction AND session IN (SELECT value FROM json_each(?))"
+    return {step for (step,) in store.execute(query, as_json(keys))}
 
 
 def _save(store: Store, answer: Replayed, generation: int, *, afresh: bool) -> None:

@@ -10,7 +10,6 @@ from msgspec import Struct
 from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import Rule
 from daemon.findings import cost
-from daemon.ingest import signals
 from daemon.mining.check import Weighing
 from daemon.rulebook.replay import replay
 from store.events import digest
@@ -44,6 +43,7 @@ class Job(NamedTuple):
     wrappers: tuple[str, ...]
     packed: bytes
     repos: list[str]
+    corrections: set[int]
 
 
 class Replayed(NamedTuple):
@@ -69,14 +69,14 @@ def run(job: Job) -> list[Replayed]:
     """Runs in a worker."""
     compiled = _compiled(job.probes, job.wrappers)
     sessions = msgspec.msgpack.decode(job.packed, type=list[Packed])
-    return [_replay(compiled, packed.unpack(), repo) for packed, repo in zip(sessions, job.repos, strict=True)]
+    return [
+        _replay(compiled, packed.unpack(), repo, job.corrections)
+        for packed, repo in zip(sessions, job.repos, strict=True)
+    ]
 
 
-def _replay(compiled: _Compiled, session: Session, repo: str) -> Replayed:
+def _replay(compiled: _Compiled, session: Session, repo: str, corrections: set[int]) -> Replayed:
     moments = list(replay(compiled.rules, session, repo))
-    corrections: set[int] = set()
-    if any(compiled.rules.rules[fire.rule].quote_rx for moment in moments for fire in moment.fires):
-        corrections = {entry.key for entry, flags in signals.turns(session.entries) if flags.correction}
     fires = []
     for moment in moments:
         entry = session.entries[index := max(moment.at_step, 0)]
