@@ -11,6 +11,10 @@ def _prefer_our_packages() -> None:
 
 def main() -> None:
     _prefer_our_packages()
+    if len(sys.argv) == 3 and sys.argv[1] == "project-hook":  # committed hook settings run this, so keep it as it is
+        from daemon.hook.once import answer_and_exit
+
+        answer_and_exit("", sys.argv[2])
     from cli.main import rules
 
     rules(prog_name="rules")

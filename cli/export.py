@@ -1,0 +1,59 @@
+"""`rules export`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from cli import confirm, options
+
+if TYPE_CHECKING:
+    from daemon.ingest.history import Selection
+
+
+@click.command(epilog="Example: rules export --branch agent-rules")
+@click.argument("wanted", metavar="[ID]...", nargs=-1)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write the files in this folder, laid out like a repository.",
+)
+@click.option("--branch", metavar="NAME", help="Commit them on a new branch, and leave the checkout as it is.")
+@click.option("--quotes", is_flag=True, help="Allow your own words and real commands. Secrets still stay out.")
+@options.selection
+@options.instructions
+@options.starter
+@confirm.options
+@options.as_json
+def export(
+    wanted: tuple[str, ...],
+    out: Path | None,
+    branch: str | None,
+    quotes: bool,
+    selection: "Selection",
+    instructions: tuple[Path, ...],
+    starter: bool,
+    dry_run: bool,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Take results to a folder, a pull request or a team.
+
+    Give ids from the report or your rulebook. With none, the report's offered rows are exported, with its workflows
+    and skills. No secret, home path or e-mail address is written.
+    """
+    if (out is not None) + (branch is not None) != 1:
+        raise click.UsageError("Give one of --out DIR and --branch NAME.")
+    from cli import export_items, export_to, workspace
+    from cli.names import Names
+
+    run = export_to.Run(dry_run, yes, as_json)
+    with workspace.caught_up() as opened:
+        names = Names(opened, selection, instructions, starter)
+        results = export_items.gather(opened, names, wanted, quotes=quotes)
+        history = names.report().history
+        if out is not None:
+            export_to.folder(run, out, results, history)
+        elif branch is not None:
+            export_to.branch(run, branch, export_to.checkout(opened.store, selection), results, history)

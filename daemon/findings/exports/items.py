@@ -1,0 +1,85 @@
+"""One rule or lesson to export, with evidence that is only counts and dates unless quotes were asked for."""
+
+import time
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from daemon.engine.schema import Rule
+from daemon.findings.exports import bodies, private
+from daemon.findings.proposals import Proposal
+from daemon.rulebook import marks
+from daemon.rulebook.drafts import WRITTEN
+
+Place = Literal["project", "memory", "skill"]
+
+
+class Item(NamedTuple):
+    id: str
+    rule: Rule
+    """Fit to share, in the mode that is suggested for it."""
+    evidence: str
+    place: Place = "project"
+    """A memory is for what holds only for this person or machine."""
+    written_down: bool = False
+    """An instruction file already says it."""
+
+
+class LeftOut(NamedTuple):
+    what: str
+    why: str
+    """Reads on from "since"."""
+
+
+def of(id: str, rule: Rule, origin: str, said: Iterable[str], evidence: str, *, quotes: bool) -> Item:
+    """`said` is what the person typed about it. Raises PrivateError."""
+    path = marks.declared_in(rule)
+    personal = path.startswith("~") or ".local." in path.lower()
+    shared = bodies.shareable(rule, None if quotes or is_authored(rule, origin) else said)
+    return Item(id, shared, private.line(evidence), "memory" if personal else "project", bool(path))
+
+
+def is_authored(rule: Rule, origin: str) -> bool:
+    """Its wording and own examples were written as a rule, and not drawn from sessions."""
+    return origin in (WRITTEN, "declared", "starter") or rule.source == "catalogue"
+
+
+def of_row(proposal: Proposal, *, quotes: bool) -> Item:
+    rule = proposal.rule.model_copy(update={"mode": proposal.suggested_mode})
+    item = of(proposal.check.id, rule, proposal.origin, said_in(proposal), evidence_of(proposal, quotes), quotes=quotes)
+    declared = proposal.declaration and not proposal.declaration.path.startswith("~") and not proposal.blame
+    return item._replace(
+        place="memory" if proposal.check.weighing.audience == "machine" else item.place,
+        written_down=item.written_down or bool(declared),
+    )
+
+
+def said_in(proposal: Proposal) -> list[str]:
+    return [seen.quote for seen in (*proposal.check.sightings, *proposal.evidence.quotes)]
+
+
+def evidence_of(proposal: Proposal, quotes: bool) -> str:
+    evidence, parts = proposal.evidence, []
+    if proposal.origin == "asserted":
+        parts.append("A developer stated this as a standard.")
+    if proposal.troubled:
+        verb = "Broken" if proposal.origin == "declared" else "Came up"
+        parts.append(share(verb, len(proposal.troubled), len(evidence.sessions), proposal.troubled[-1].ended))
+    if proposal.origin != "asserted" and evidence.objected:
+        parts.append(f"A developer objected in {len(evidence.objected):,} of them.")
+    if failed := sum(bool(fire.failure) for fire in evidence.fires):
+        parts.append(f"Calls that failed: {failed:,}.")
+    if undone := sum(bool(fire.undo) for fire in evidence.fires):
+        parts.append(f"Calls that were undone: {undone:,}.")
+    if proposal.blame and not proposal.blame.sentence.path.startswith("~"):
+        parts.append(
+            f"A sentence of {proposal.blame.sentence.path} causes it, and should read: {proposal.blame.corrected}"
+        )
+    if quotes:
+        parts += [f'Said: "{seen.quote[:200]}"' for seen in evidence.quotes[-1:]]
+        parts += [f"Seen: {fire.detail[:200]}" for fire in proposal.examples[:1]]
+    return " ".join(parts) or "Not broken in the sessions that were read."
+
+
+def share(verb: str, some: int, total: int, last: int) -> str:
+    day = time.strftime("%Y-%m-%d", time.localtime(last / 1000))
+    return f"{verb} in {some:,} of {total:,} session{'s' * (total != 1)}, last on {day}."
