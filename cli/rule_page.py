@@ -124,9 +124,9 @@ def _check(rule: Rule) -> list[str]:
 
 
 def _origin(entry: Entry, rule: Rule) -> list[str]:
-    lines = [
-        _ORIGINS.get(entry.origin, entry.origin) + (f" ({one_line(rule.source_ref)})." if rule.source_ref else ".")
-    ]
+    place = one_line(rule.source_ref or "")
+    telling = place and not place.endswith(f":{entry.candidate or entry.id}")  # a miner's only repeats the id
+    lines = [_ORIGINS.get(entry.origin, entry.origin) + (f" ({place})." if telling else ".")]
     return lines + ([f'"{one_line(rule.claude_md.text, 400)}"'] if rule.claude_md else [])
 
 

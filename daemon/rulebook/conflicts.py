@@ -77,12 +77,14 @@ def _contradiction(new: Profile, old: Profile) -> str:
 
 
 def _by_fires(new: Profile, old: Profile, entry: Entry) -> Conflict | None:
-    if not (shared := len(new.steps & old.steps)):
+    comparable, shared = marks.comparable(new.rule, old.rule), len(new.steps & old.steps)
+    # An ordering fires at the commit or push, along with every other rule about those.
+    if not shared or (not comparable and (new.rule.ordering or old.rule.ordering or shared < _FIRES_BEYOND_CHANCE)):
         return None
     why = f"fired on {shared:,} of the same past steps (of its {len(new.steps):,}, and that rule's {len(old.steps):,})"
     alike = shared >= max(_FIRES_BEYOND_CHANCE, _SAME_FIRES * len(new.steps | old.steps))
     examples = old.rule.examples.fires if old.rule.examples else ()
-    if alike and marks.comparable(new.rule, old.rule) and new.fires_on(examples):
+    if alike and comparable and new.fires_on(examples):
         return Conflict("same_fires", entry, why)
     smaller = min(len(new.steps), len(old.steps))
     return Conflict("overlap", entry, why) if shared >= _OVERLAPPING_FIRES * smaller else None

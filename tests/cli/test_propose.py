@@ -180,7 +180,7 @@ def test_two_checks_that_are_missed_before_the_same_pushes_both_stay(home):
     home.claude("s", edit("a.py", "x"), run("git push"), edit("a.py", "y"), run("git push"))
     for tool in ("pytest", "ruff"):
         ordering = {"required_command_rx": tool, "gated_command_rx": "git push"}
-        propose(home, {"title": tool, "statement": "Check first.", "ordering": ordering})
+        assert not kinds(propose(home, {"title": tool, "statement": "Check first.", "ordering": ordering}))
     assert list(states(home).values()) == ["proposed"] * 2
 
 

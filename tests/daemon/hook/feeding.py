@@ -8,7 +8,7 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from daemon.hook import client
+from daemon.hook import client, screen
 from daemon.ingest import history
 from daemon.mining import catalogue
 from daemon.rulebook import live
@@ -25,14 +25,24 @@ def compare(home, bodies=None):
     """The live fires and the replayed ones. By default, of the whole catalogue, a note and some names."""
     home.spawn("sync").communicate()
     with open_store(home.store) as store:
-        rows = history.everything(store)
+        rows = [row for row in history.everything(store) if row.host in ("claude", "codex")]
         here = {**_NAMES, "title": "Names here", "scope_repos": [rows[0].repo]}
         turn_on(home, *bodies or [NOTE, _NAMES, here, *(check.rule.body() for check in catalogue.checks())])
         feeder = _Feeder(home)
         for row in rows:
             feeder.feed(row, sessions.load(store, row.key))
         fired = Counter((fire.session_id, fire.rule, fire.detail) for fire in live.recorded(store))
-    return fired, Counter((id, rule, detail) for id, _, rule, detail in replayed(home)), feeder.sent
+    fed = {row.id for row in rows}
+    return fired, Counter((id, rule, detail) for id, _, rule, detail in replayed(home) if id in fed), feeder.sent
+
+
+def screenable():
+    """The built-in rules that need a word. With any other one on, the client lets every call through to the engine."""
+    return [
+        check.rule.body()
+        for check in catalogue.checks()
+        if all(map(all, screen.triggers([check.rule], sends_output=False).values()))
+    ]
 
 
 class _Feeder:

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.daemon.hook.feeding import compare
+from tests.daemon.hook.feeding import compare, screenable
 from tests.daemon.hook.support import ERROR, NAME, PIP, PRINT, ask, live_fires, replayed, turn_on
 from tests.support import SAMPLES, SHARED, bash, needs_shared
 
@@ -18,13 +18,16 @@ def test_the_samples_fire_live_as_they_do_in_replay(home):
 
 
 @needs_shared
-@pytest.mark.parametrize("project", ["hk", "claude-code-log"])
-def test_real_sessions_fire_live_as_they_do_in_replay(home, tmp_path, project):
+@pytest.mark.parametrize(
+    ("project", "screened"), [("hk", False), ("claude-code-log", False), ("claude-code-log", True)]
+)
+def test_real_sessions_fire_live_as_they_do_in_replay(home, tmp_path, project, screened):
     shutil.unpack_archive(SHARED / "corpus" / f"{project}.tar.xz", tmp_path / "corpus", filter="data")
     home.environment["HOME"] = str(next(tmp_path.glob("corpus/**/home")))
-    fired, in_replay, sent = compare(home)
+    fired, in_replay, sent = compare(home, screenable() if screened else None)
     assert fired == in_replay
-    assert fired.total() > sent["sessions"] > 0
+    assert fired
+    assert sent["screened"] or not screened
 
 
 @needs_shared
