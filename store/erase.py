@@ -1,5 +1,7 @@
 """The one exception to append-only. Erasing leaves a tombstone, and no text in the WAL or in free pages."""
 
+from msgspec.structs import replace
+
 from store import log, membership, sources
 from store.database import Store, as_json
 from store.events import Erased, Grew, event_row
@@ -11,19 +13,23 @@ _UNSCRUBBED = "unscrubbed"
 def erase(store: Store, tombstones: dict[int, Erased]) -> None:
     """Remove these sessions, their derived rows, and the steps that no other session holds."""
     with store.transaction():
-        # Tombstones go first, so that the log's head never moves back.
-        log.append(store, [event_row(tombstone, session) for session, tombstone in tombstones.items()])
-        kin: set[int] = set()
-        unheld: set[int] = set()
-        for session in tombstones:
-            steps, events = _held(store, session)
-            kin |= membership.other_holders(store, session, steps)
-            unheld |= events
+        held = {session: _held(store, session) for session in tombstones}
+        kin = {
+            other for session, (steps, _) in held.items() for other in membership.other_holders(store, session, steps)
+        }
+        kin -= tombstones.keys()
+        unheld = {event for _, events in held.values() for event in events}
+        kept: set[int] = set()
+        for steps, events in (_held(store, session) for session in kin):
+            kept |= steps
+            unheld -= events
+        for session, tombstone in tombstones.items():
+            if tombstone.reason == "forgotten":
+                tombstone = replace(tombstone, steps=sorted(held[session][0] - kept))
+            # The tombstone goes first, so that the log's head never moves back.
+            log.append(store, [event_row(tombstone, session)])
             store.execute("DELETE FROM events WHERE session = ? AND kind != 'erased'", session)
             sources.blank(store, session)
-        kin -= tombstones.keys()
-        for session in kin:
-            unheld -= _held(store, session)[1]
         store.execute("DELETE FROM events WHERE key IN (SELECT value FROM json_each(?))", as_json(unheld))
         for table in store.db.tables:
             if table.name not in ("events", "sources") and "session" in table.columns_dict:

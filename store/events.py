@@ -67,12 +67,14 @@ class Located(Struct, array_like=True, tag="located"):
 
 
 class Erased(Struct, array_like=True, tag="erased"):
-    """A tombstone. It holds counts and no text."""
+    """A tombstone. It holds counts and hashes, and no text."""
 
     reason: Literal["forgotten", "expired"]
     host: str
     at: int
     counts: dict[str, int]
+    steps: list[int] = []
+    """The identities of the steps that were forgotten with it, which a later fork must not bring back."""
 
 
 Event = Grew | Located | Erased

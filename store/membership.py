@@ -106,6 +106,7 @@ def _apply(store: Store, after: int, upto: int) -> None:
             store.execute("INSERT OR IGNORE INTO holders SELECT value, ? FROM json_each(?)", session, steps)
         elif isinstance(event, Erased):
             store.execute("INSERT OR REPLACE INTO erased VALUES (?, ?, ?)", session, event.host, event.reason)
+            store.execute("INSERT OR IGNORE INTO forgotten SELECT value FROM json_each(?)", as_json(event.steps))
     for session, seq in grown.items():
         main, _ = threads(log.of_session(store, session))[0]
         store.execute(
@@ -133,7 +134,7 @@ def _place_by_slug(store: Store, seq: int) -> None:
 
 MEMBERSHIP = Follower(
     "membership",
-    "2",
+    "3",
     {
         "sessions": """(
             session INTEGER PRIMARY KEY, host TEXT NOT NULL, id TEXT NOT NULL,
@@ -143,6 +144,7 @@ MEMBERSHIP = Follower(
         "slugs": "(session INTEGER PRIMARY KEY, slug TEXT NOT NULL)",
         "holders": "(step INTEGER, session INTEGER, PRIMARY KEY (step, session)) WITHOUT ROWID",
         "copies": "(session INTEGER, step INTEGER, PRIMARY KEY (session, step)) WITHOUT ROWID",
+        "forgotten": "(step INTEGER PRIMARY KEY)",
         "erased": "(tombstone INTEGER PRIMARY KEY, host TEXT NOT NULL, reason TEXT NOT NULL)",
     },
     _apply,
@@ -151,3 +153,10 @@ MEMBERSHIP = Follower(
 
 def is_forgotten(store: Store, session: int) -> bool:
     return bool(store.value("SELECT 1 FROM erased WHERE tombstone = ? AND reason = 'forgotten'", session))
+
+
+def forgotten_among(store: Store, steps: Iterable[int]) -> set[int]:
+    if not store.value("SELECT 1 FROM forgotten LIMIT 1"):
+        return set()
+    query = "SELECT step FROM json_each(?) AS read CROSS JOIN forgotten ON forgotten.step = read.value"
+    return {step for (step,) in store.execute(query, as_json(steps))}

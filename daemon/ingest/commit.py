@@ -55,6 +55,8 @@ class Committer:
                 self._store, Bookmark(task.key, task.host, "", task.source.stamp, left_out, earlier and earlier.session)
             )
             return False
+        if forgotten := membership.forgotten_among(self._store, (step[0] for step in piece.steps)):
+            piece = piece._replace(steps=tuple(step for step in piece.steps if step[0] not in forgotten))
         if thread and piece.steps:
             self._append(thread, piece)
         session = thread.session if thread and piece.steps else earlier and earlier.session

@@ -38,6 +38,32 @@ def test_old_revisions_are_erased_too(home):
     assert not home.holds("zebra")
 
 
+@pytest.mark.parametrize("rebuilt", [False, True])
+def test_a_later_fork_does_not_bring_forgotten_text_back(home, rebuilt):
+    erased = [say("zebra"), *run("git reset --hard zebra", "zebra")]
+    home.claude("a", erased)
+    home.run("sessions", "forget", "a", "--yes")
+    home.run("sync", *["--rebuild"] * rebuilt)
+    home.claude("b", erased, say("mine"))
+    home.claude("unchanged", erased)
+    assert (home.said(), home.proposals()) == ({"b": ["mine"]}, {})
+    assert not home.holds("zebra")
+
+
+def test_what_a_fork_kept_goes_to_its_own_forks_until_it_is_forgotten_too(home):
+    shared = say("giraffe")
+    home.claude("a", shared, say("zebra"))
+    home.claude("b", shared, say("mine"))
+    home.run("sessions", "forget", "a", "--yes")
+    home.claude("c", shared, say("other"))
+    home.run("sessions", "forget", "b", "--yes")
+    assert home.said() == {"c": ["giraffe", "other"]}
+    home.run("sessions", "forget", "c", "--yes")
+    home.claude("d", shared, say("last"))
+    assert home.said() == {"d": ["last"]}
+    assert not home.holds("giraffe")
+
+
 def test_a_fork_keeps_what_it_shared_with_a_forgotten_session(home):
     shared = [say("common"), *run("git reset --hard")]
     home.claude("a", shared, say("zebra"))
