@@ -72,8 +72,10 @@ class TranscriptParser(lines.Parser):
     rewritten: ClassVar[bool] = True
 
     turn: str = ""
-    unanswered: str = ""
-    """The last prompt's hash, until the agent does something."""
+    asked: str = ""
+    """The last prompt's hash."""
+    answered: bool = False
+    """The turn seems to have ended: it is marked so, or the agent's latest record was words alone."""
     wrapped: bool = False
     seen: dict[str, int] = msgspec.field(default_factory=dict)
     """How often each prompt has occurred."""
@@ -92,19 +94,21 @@ class TranscriptParser(lines.Parser):
         if record.get("role") == "user":
             return self._prompt(words.text_of(content))
         if record.get("role") == "assistant":
-            self.unanswered = ""
+            self.answered = all(field(block, "type") != "tool_use" for block in words.blocks(content))
             return [step for block in words.blocks(content) for step in self._block(block)]
+        self.answered = self.answered or record.get("status") == "success"
         aborted = record.get("type") == "turn_ended" and "abort" in tools.first(record, "error", "status").lower()
         return [Interrupt(lines.mark(self.name, self.turn, "abort"))] if aborted and not self.subagent else []
 
     def _prompt(self, text: str) -> list[Step]:
         self.wrapped = self.wrapped or words.is_wrapped(text)
         typed = words.query(text, bare=not self.wrapped)
-        if typed is None or lines.mark(typed) == self.unanswered:  # it is sent again when the context is renewed
+        # A prompt is sent again when the context is renewed, or the turn is retried.
+        if typed is None or (lines.mark(typed) == self.asked and not self.answered):
             return []
         timestamp = words.timestamp(text)
         self.timestamp, self.approximate = timestamp or self.timestamp, not timestamp
-        self.unanswered, self.seen_in_turn = lines.mark(typed), {}
+        self.asked, self.answered, self.seen_in_turn = lines.mark(typed), False, {}
         self.turn = lines.mark(self.name, _occurrence(self.seen, typed))
         return [] if self.subagent else words.prompt(self.turn, typed)
 

@@ -10,22 +10,30 @@ from daemon.hosts.cursor.transcripts import TranscriptParser
 from daemon.hosts.lines import milliseconds
 from store.codec import decode_step, encode_step
 from store.events import slug_of
-from store.steps import Edit, Interrupt, Prompt, Run, Say
+from store.steps import Edit, Interrupt, Prompt, Reply, Run, Say
 from tests.daemon.hosts.cursor.support import IDE, NOON, asked, entries, line, outcomes, transcript, used
 from tests.support import SHOP, say
 
 ENDED = {"type": "turn_ended", "status": "success"}
+DONE = line("assistant", "Done.")
 
 
 def test_a_run_is_unknown_and_a_rewrite_adds_only_what_is_new(home):
-    first = [asked("go"), used("Shell", command="make"), used("Shell", command="make")]
+    first = [asked("go"), used("Shell", command="make"), used("Shell", command="make"), DONE]
     transcript(home, "c", first, ENDED)
     assert outcomes(home) == [("make", "unknown", None, "")] * 2
     path = transcript(home, "c", first, asked("go", 1), used("Shell", command="make"), ENDED)
-    assert [type(entry.step) for entry in entries(home)["c"]] == [Say, Run, Run, Say, Run]
+    assert [type(entry.step) for entry in entries(home)["c"]] == [Say, Run, Run, Reply, Say, Run]
     path.write_bytes(b"")
-    assert len(entries(home)["c"]) == 5
+    assert len(entries(home)["c"]) == 6
     assert home.json("status")["damaged"] == 0
+
+
+def test_a_prompt_that_is_sent_again_in_mid_turn_counts_once(home):
+    reading = used("Read", path="x")
+    transcript(home, "resent", asked("go"), reading, asked("go"), reading, DONE)
+    transcript(home, "retyped", asked("go"), reading, ENDED, asked("go"), DONE, asked("go"))
+    assert home.said() == {"resent": ["go"], "retyped": ["go"] * 3}
 
 
 def test_only_the_persons_words_are_theirs(home):
