@@ -51,8 +51,20 @@ class Watch(NamedTuple):
         return self.folder in Path(path).parents[: None if self.recursive else 1]
 
 
+class Conventions(NamedTuple):
+    """What a host reads in a project, and where it puts checkouts."""
+
+    folder: str
+    """A project's folder for its rules, commands and skills."""
+    instructions: tuple[str, ...]
+    """The names of its instruction files, in lower case."""
+    worktrees: tuple[str, ...] = ()
+    """Patterns for the worktrees that it keeps outside the project. The group `name` is the project's."""
+
+
 class Host(Protocol):
     NAME: str
+    CONVENTIONS: Conventions
     VERSION: int
     """Raise it when the parser finds more: the transcripts that survive are then read again."""
 

@@ -6,14 +6,15 @@ import re
 from typing import NamedTuple
 
 from daemon import git
+from daemon.hosts import HOSTS
 from store.events import Located
 
 # Each layout gives the worktree, and the main checkout's path or else just its name.
 _LAYOUTS = [
     re.compile(layout)
     for layout in (
-        r"(?P<worktree>.*/\.codex/worktrees/[^/]+/(?P<name>[^/]+))",
-        r"(?P<worktree>.*/(?:\.cursor/worktrees|conductor/workspaces)/(?P<name>[^/]+)/[^/]+)",
+        *(f"(?P<worktree>.*/{own})" for host in HOSTS.values() for own in host.CONVENTIONS.worktrees),
+        r"(?P<worktree>.*/conductor/workspaces/(?P<name>[^/]+)/[^/]+)",
         r"(?P<worktree>(?P<main>.+?)/(?:\.claude/worktrees|\.git/worktrees|\.conductor|\.trees)/[^/]+)",
         r"(?P<main>.+?)/\.worktrees/.+",
         r"(?P<worktree>(?P<main>.+?[^/])(?:[.-]|__)worktrees/[^/]+)",

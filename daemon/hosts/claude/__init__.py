@@ -5,10 +5,11 @@ from pathlib import Path
 
 from daemon.hosts import files, lines
 from daemon.hosts.claude.parser import ClaudeParser
-from daemon.hosts.protocol import Reading, Search, Source, Watch
+from daemon.hosts.protocol import Conventions, Reading, Search, Source, Watch
 
 NAME = "claude"
 VERSION = 1
+CONVENTIONS = Conventions(".claude", ("claude.md", "claude.local.md"))
 
 _SUFFIXES = (".jsonl",)
 

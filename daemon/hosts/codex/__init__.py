@@ -5,10 +5,11 @@ from pathlib import Path
 
 from daemon.hosts import files, lines
 from daemon.hosts.codex.parser import CodexParser
-from daemon.hosts.protocol import Reading, Search, Source, Watch
+from daemon.hosts.protocol import Conventions, Reading, Search, Source, Watch
 
 NAME = "codex"
 VERSION = 1
+CONVENTIONS = Conventions(".codex", ("agents.md", "agents.override.md"), (r"\.codex/worktrees/[^/]+/(?P<name>[^/]+)",))
 
 _SUFFIXES = (".jsonl", ".jsonl.zst")
 

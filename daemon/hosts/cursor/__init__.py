@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from daemon.hosts.cursor import places, transcripts
-from daemon.hosts.protocol import Reading, Search, Source, Watch
+from daemon.hosts.protocol import Conventions, Reading, Search, Source, Watch
 
 NAME = "cursor"
 VERSION = 1
+CONVENTIONS = Conventions(".cursor", (".cursorrules",), (r"\.cursor/worktrees/(?P<name>[^/]+)/[^/]+",))
 
 
 def root(environment: Mapping[str, str]) -> Path:

@@ -6,11 +6,14 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from daemon import git
+from daemon.hosts import HOSTS
 
 MAX_FILES = 300
 
-_NAMES = r"(?:claude(?:\.local)?\.md|agents(?:\.override)?\.md|\.cursorrules)"
-_INSTRUCTIONS = re.compile(rf"(?i)(?:(.*?)/)??(?:(?:\.claude/)?{_NAMES}|\.(?:claude|cursor)/rules/.+\.mdc?)")
+_HOST_FOLDERS = (*(host.CONVENTIONS.folder for host in HOSTS.values()), ".agents")
+_FILE_NAMES = [name for host in HOSTS.values() for name in host.CONVENTIONS.instructions]
+_FOLDERS, _NAMES = (f"(?:{'|'.join(map(re.escape, names))})" for names in (_HOST_FOLDERS, _FILE_NAMES))
+_INSTRUCTIONS = re.compile(rf"(?i)(?:(.*?)/)??(?:(?:{_FOLDERS}/)?{_NAMES}|{_FOLDERS}/rules/.+\.mdc?)")
 _OWN = re.compile(rf"(?i){_NAMES}|rules/.+\.mdc?")
 _GUARD = re.compile(
     r"\.pre-commit-config\.ya?ml|\.?lefthook\.ya?ml|hk\.pkl|\.(?:husky|githooks|git/hooks)/(?:pre-\w+|commit-msg)"
@@ -24,7 +27,6 @@ _FOREIGN = re.compile(
 )
 _NEAR = (".", ".claude", ".husky", ".githooks", ".git/hooks")
 _BELOW = {"rules": "**/*.md*", "commands": "**/*.md", "skills": "*/SKILL.md"}
-_HOST_FOLDERS = (".claude", ".cursor", ".agents", ".codex")
 
 
 class Found(NamedTuple):
@@ -36,7 +38,7 @@ class Found(NamedTuple):
 
 def in_repository(top: Path) -> list[Found]:
     """Git lists nested files, so that no tree is walked. Those at the top count even if it ignores them."""
-    patterns = ("*claude*.md", "*agents*.md", "*.cursorrules", "*/rules/*.md*")
+    patterns = (*(f"*{name}" for name in _FILE_NAMES), "*/rules/*.md*")
     tracked = git.ask(str(top), "ls-files", "-z", "--", *(f":(icase){pattern}" for pattern in patterns))
     paths = {path for path in tracked.split("\0") if not _FOREIGN.search(path)}
     paths |= {file.relative_to(top).as_posix() for folder in _NEAR for file in (top / folder).glob("*")}
