@@ -1,16 +1,21 @@
 """The engine's one function: (rules, session state, step) gives the next state and what fires."""
 
+from __future__ import annotations
+
 import posixpath
 from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
 
 from daemon.engine import bodies, comments, orderings, patterns, place
 from daemon.engine.place import Place
 from daemon.engine.ruleset import Call, Facts, RuleSet
-from daemon.engine.schema import Matcher
 from daemon.engine.shell import Command
 from daemon.engine.specs import arguments
 from daemon.engine.state import Fire, State, Verdict
 from store.steps import Edit, Prompt, Result, Run, Say
+
+if TYPE_CHECKING:  # pydantic would double the time of a hook with no service
+    from daemon.engine.schema import Matcher
 
 _FILES_KEPT = 4
 _MESSAGE_FILES = ("", ".md", ".txt", ".msg", ".tmp")

@@ -1,11 +1,17 @@
 """A green X after the last edit and before Y; or a change to B beside a change to A, before Y."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from daemon.engine import outcome, patterns
 from daemon.engine.ruleset import Facts
-from daemon.engine.schema import Ordering
 from daemon.engine.shell import Script
 from daemon.engine.state import State
 from store.steps import Result
+
+if TYPE_CHECKING:  # pydantic would double the time of a hook with no service
+    from daemon.engine.schema import Ordering
 
 
 def is_armed(state: State, id: str, ordering: Ordering) -> bool:

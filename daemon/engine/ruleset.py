@@ -1,16 +1,20 @@
 """Rules compiled together, so that a step is scanned once however many there are."""
 
+from __future__ import annotations
+
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from daemon.engine import consent, patterns, programs, shell, writes
 from daemon.engine.patterns import PatternSet
-from daemon.engine.schema import Matcher, Ordering, Rule
 from daemon.engine.shell import Command, Script
 from daemon.engine.specs import Spec, arguments
+
+if TYPE_CHECKING:  # pydantic would double the time of a hook with no service
+    from daemon.engine.schema import Matcher, Ordering, Rule
 
 _LETTER = r"[0-9A-Za-z_À-ɏͰ-ӿ]"  # scripts written without spaces do not continue an identifier
 _COMMANDS_KEPT, _LONGEST_KEPT = 4096, 300

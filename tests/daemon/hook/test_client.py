@@ -116,14 +116,16 @@ def test_what_the_hook_writes_is_private(home, command):
     assert {stat.S_IMODE(path.stat().st_mode) & 0o077 for path in home.data.rglob("*") if not path.is_symlink()} == {0}
 
 
-def test_a_call_that_no_rule_is_about_does_not_load_the_engine(home, command):
-    def loaded():
+def test_with_no_service_a_call_loads_only_what_it_needs(home, command):
+    def loaded(payload):
         argv = [sys.executable, "-IX", "importtime", "-c", "import rulesd; rulesd.hook()", home.data / "hook", "claude"]
-        done = subprocess.run(argv, input=json.dumps(writing("a.py", "x")), capture_output=True, text=True, check=True)
+        done = subprocess.run(argv, input=json.dumps(payload), capture_output=True, text=True, check=True)
         return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
 
-    assert "pydantic" in loaded()
-    assert not loaded() & {"pydantic", "re2", "sqlite3", "tree_sitter"}
+    heavy = {"pydantic", "re2", "sqlite3", "tree_sitter"}
+    assert "pydantic" in loaded(writing("a.py", "x"))
+    assert not loaded(writing("a.py", "x")) & heavy
+    assert "pydantic" not in loaded(before("npm install"))
 
 
 def test_the_client_answers_alone_until_a_rule_could_care(home, command):
