@@ -29,7 +29,7 @@ def as_json(session: Session) -> list[dict[str, object]]:
 
 
 def _fields(entry: Entry) -> dict[str, object]:
-    fields = {**asdict(entry.step), "at": iso(entry.at)}
+    fields = {**asdict(entry.step), "at": iso(entry.at)} | ({"approximate": True} if entry.approximate else {})
     del fields["id"]
     if isinstance(entry.step, Interrupt):
         return {"interrupt": True, **fields}
@@ -42,7 +42,8 @@ def _fields(entry: Entry) -> dict[str, object]:
 
 
 def show(row: SessionRow, session: Session) -> None:
-    say(f"{row.id} · {HOST_TITLES[row.host]} · {row.repo} · {day(row.started)}", bold=True)
+    about = "about " * all(entry.approximate for entry in session.entries)
+    say(f"{row.id} · {HOST_TITLES[row.host]} · {row.repo} · {about}{day(row.started)}", bold=True)
     if copied := sum(not entry.own for entry in session.entries):
         say(f"It starts from {count(copied, 'step')} of another session, shown there.", dim=True)
     flags = {entry.key: found for entry, found in signals.turns(session.entries)}

@@ -14,8 +14,10 @@ from daemon.service import hooks, hostconfig
 from store.database import open_store
 from store.errors import RulesError
 from store.fire_events import SIGNATURE
+from store.format import SUMMARY
 
 _SETUP = "Run `rules setup`."
+_UNREAD = "Everything else was read. Check its permissions, or restart the agent that holds it, then run `rules sync`."
 
 
 class Finding(NamedTuple):
@@ -35,10 +37,16 @@ def _settings(environment: Mapping[str, str]) -> Iterator[Finding]:
 
 
 def _store(environment: Mapping[str, str]) -> Iterator[Finding]:
+    summary = None
     if (path := paths.store_file()).exists():
         with open_store(path) as store:
             store.check()
+            summary = store.note(SUMMARY)
     yield Finding("store", f"{path} is sound" if path.exists() else "nothing has been read yet")
+    if summary:
+        files = [("sessions", f"{file['path']}: {file['error']}") for file in summary["unreadable_files"]]
+        for subject, why in dict.fromkeys([*summary["unreadable_hosts"].items(), *files]):
+            yield Finding(subject, f"the last sync could not read {why}", _UNREAD)
 
 
 def _host(dialect: Dialect) -> Check:

@@ -63,6 +63,8 @@ def test_a_time_that_the_host_did_not_record_is_approximate(home):
     times = {id: [(entry.at, entry.approximate) for entry in found] for id, found in entries(home).items()}
     assert times["tagged"] == [(NOON + 300_000, guess) for guess in (True, False, False, True)]
     assert times["bare"] == [(1_790_000_000_000, True)]
+    assert home.json("sessions", "show", "bare")[0]["steps"][0]["approximate"]
+    assert ["· about " in home.run("sessions", "show", id).output for id in ("bare", "tagged")] == [True, False]
 
 
 @pytest.mark.parametrize("clock", ["12:00 PM (UTC)", "7:00 AM (UTC-5)", "5:30 PM (UTC+5:30)", "12:00 AM (UTC-12)"])
