@@ -7,8 +7,9 @@ import click
 from cli import confirm, options
 from cli.text import count, print_json, say, short_path
 from daemon import paths, settings
+from daemon.hook.calling import is_running
 from daemon.hosts.dialect import dialects
-from daemon.service import hooks, install
+from daemon.service import hooks, install, managers
 from daemon.service.changes import Change
 
 
@@ -24,7 +25,7 @@ def _switches(command: options.Command) -> options.Command:
 @confirm.options
 @options.as_json
 def setup(remove: bool, dry_run: bool, yes: bool, as_json: bool, **switches: bool) -> None:
-    """Install the hooks that deliver your active rules."""
+    """Start the service at login, and install the agents' hooks."""
     skipped = [part for part in install.PARTS if switches[f"no_{part}"]]
     keep_days = None if remove else settings.load(paths.settings_file()).keep_days
     changes = install.plan(os.environ, remove=remove, skipped=skipped)
@@ -43,6 +44,8 @@ def setup(remove: bool, dry_run: bool, yes: bool, as_json: bool, **switches: boo
         say("Removed." if changes else "Nothing was installed.")
         say(f"Your rules and history stay in {short_path(str(paths.store_file().parent))}.", bold=True)
     else:
+        if "service" not in skipped:
+            _say_how_the_service_is()
         _conclude(changes, keep_days)
 
 
@@ -50,6 +53,15 @@ def _show(change: Change) -> None:
     say(f"{change.summary}: {short_path(str(change.path))}")
     for line in change.details:
         say(f"  + {line}", fg="green")
+
+
+def _say_how_the_service_is() -> None:
+    if is_running(paths.store_file()):
+        say("The service is running, and reads your sessions in the background.")
+    elif (manager := managers.here(os.environ)) and manager.answers():
+        say("The service was started, but does not answer. `rules doctor` says more.", fg="yellow")
+    else:
+        say("No service manager answers here, so start the service yourself: run `rules daemon`.", fg="yellow")
 
 
 def _conclude(changes: list[Change], keep_days: int) -> None:

@@ -7,12 +7,17 @@ import click
 from cli import damage, options
 from cli.text import HOST_TITLES, ago, count, day, print_json, say, short_path
 from daemon import paths
-from store.format import RULE_COUNTS, SUMMARY, peek_note
+from daemon.hook.calling import is_running
+from daemon.service import health
+from store.errors import RulesError
+from store.format import RULE_COUNTS, SUMMARY, SWEEP, peek_note
 
 _STATES = ("active", "proposed", "retired", "superseded")
 _ACTIONS = ("advised", "paused", "overridden", "blocked")
+_STAGES = {"read": "reading transcripts", "mine": "mining sessions", "replay": "replaying rules"}
 _BEFORE_THE_FIRST_SYNC: dict[str, Any] = {
     "synced_at": None,
+    "mined_at": None,
     "steps": 0,
     "damaged": 0,
     "backlog": 0,
@@ -24,37 +29,79 @@ _BEFORE_THE_FIRST_SYNC: dict[str, Any] = {
 @click.command(epilog="Example: rules status")
 @options.as_json
 def status(as_json: bool) -> None:
-    """Show what is stored, and how fresh it is."""
+    """Show how the service is, what is stored, and how fresh it is."""
     path = paths.store_file()
-    summary: dict[str, Any] = peek_note(path, SUMMARY) or _BEFORE_THE_FIRST_SYNC
-    rules = dict.fromkeys(_STATES, 0) | (peek_note(path, RULE_COUNTS) or {})
+    service = health.read(paths.service_file()) if (running := is_running(path)) else None
+    try:
+        notes = {name: peek_note(path, name) or {} for name in (SUMMARY, RULE_COUNTS, SWEEP)}
+    except RulesError:
+        if not as_json:
+            _show_service(service)
+        raise
+    summary = _BEFORE_THE_FIRST_SYNC | notes[SUMMARY]
+    rules = dict.fromkeys(_STATES, 0) | notes[RULE_COUNTS]
     if as_json:
-        # This version has no service, so none can be running.
         sessions = dict.fromkeys(HOST_TITLES, 0) | summary["sessions"]
-        print_json({"running": False, **summary, "sessions": sessions, "rules": rules})
+        print_json({"running": running, **summary, "sessions": sessions, "rules": rules, "service": service})
         return
+    _show_service(service)
     if summary["synced_at"] is None:
         say("Nothing has been read yet.")
         say("Next: run `rules report` to read your sessions and see the rules worth having.", bold=True)
         return
-    hosts = [f"{HOST_TITLES[host]} {'unknown' if n is None else f'{n:,}'}" for host, n in summary["sessions"].items()]
-    last = f"; the last on {day(summary['last_session_at'])}" if summary["last_session_at"] else ""
-    expired = f"; {summary['expired']:,} more expired" if summary["expired"] else ""
-    say(f"Synced     {ago(summary['synced_at'])}; no service is running, so commands catch up when you run them")
-    say(f"Sessions   {', '.join(hosts)}{last}{expired}")
-    say(f"Stored     {count(summary['steps'], 'step')} from {count(summary['repos'], 'repository', 'repositories')}")
-    say(f"Store      {short_path(str(path))} ({path.stat().st_size / 1e6:,.1f} MB)")
-    say(f"Rulebook   {', '.join(f'{n:,} {state}' for state, n in rules.items() if n) or 'empty'}")
-    say(f"New        {summary['proposals']} worth turning on, over all history")
-    say(f"Unread     {count(summary['backlog'], 'session')} that no reader has swept for lessons")
-    if (live := summary.get("live")) and live["fires"]:
-        actions = ", ".join(f"{live[action]:,} {action}" for action in _ACTIONS if live.get(action))
-        say(f"Live       {count(live['fires'], 'fire')} ({actions}); the last {ago(live['last_at'])}")
+    _show_history(summary, service)
+    _show_rules(summary, rules)
+    if undelivered := notes[SWEEP].get("undelivered"):
+        _row("Sweep", undelivered, fg="yellow")
     for sentence in damage.sentences(summary):
-        say(f"Damage     {sentence}", fg="yellow")
+        _row("Damage", sentence, fg="yellow")
     for line in damage.files(summary):
-        say(f"           {line}")
+        _row("", line)
     if rules["proposed"]:
         say("Next: run `rules list` to see the proposed rules that are not on yet.", bold=True)
     else:
         say(f"Next: run `rules report{' --all --all-repos' if summary['proposals'] else ''}`.", bold=True)
+
+
+def _row(label: str, text: str, **style: str) -> None:
+    say(f"{label:11}{text}", **style)
+
+
+def _show_service(service: dict[str, Any] | None) -> None:
+    if service is None:
+        _row("Service", "stopped; start it with `rules setup`, or in a terminal with `rules daemon`", fg="yellow")
+        return
+    work = service.get("work") or {}
+    doing = f"; {_STAGES[work['stage']]}, {min(work['done'] / work['total'], 1):.0%}" if work.get("total") else ""
+    _row("Service", f"running, started {ago(service['started_at'])}{doing}" if "started_at" in service else "running")
+    for problem, remedy in health.problems(service):
+        _row("Problem", problem, fg="yellow")
+        _row("", remedy)
+
+
+def _show_history(summary: dict[str, Any], service: dict[str, Any] | None) -> None:
+    if service is None:
+        following = "; each command catches up when you run it"
+    else:
+        following = "" if service.get("problems") else "; new steps are read as they are written"
+    hosts = [f"{HOST_TITLES[host]} {'unknown' if n is None else f'{n:,}'}" for host, n in summary["sessions"].items()]
+    last = f"; the last on {day(summary['last_session_at'])}" if summary["last_session_at"] else ""
+    expired = f"; {summary['expired']:,} more expired" if summary["expired"] else ""
+    path = paths.store_file()
+    _row("Synced", f"{ago(summary['synced_at'])}{following}")
+    _row("Sessions", f"{', '.join(hosts)}{last}{expired}")
+    _row("Stored", f"{count(summary['steps'], 'step')} from {count(summary['repos'], 'repository', 'repositories')}")
+    _row("Store", f"{short_path(str(path))} ({path.stat().st_size / 1e6:,.1f} MB)")
+
+
+def _show_rules(summary: dict[str, Any], rules: dict[str, int]) -> None:
+    _row("Rulebook", ", ".join(f"{n:,} {state}" for state, n in rules.items() if n) or "empty")
+    if summary["mined_at"] is None:
+        _row("New", "not known until your sessions have been mined")
+    else:
+        lag = "" if (mined := ago(summary["mined_at"])) == ago(summary["synced_at"]) else f", as of {mined}"
+        _row("New", f"{summary['proposals']} worth turning on, over all history{lag}")
+        _row("Unread", f"{count(summary['backlog'], 'session')} that no reader has swept for lessons")
+    if (live := summary.get("live")) and live["fires"]:
+        actions = ", ".join(f"{live[action]:,} {action}" for action in _ACTIONS if live.get(action))
+        _row("Live", f"{count(live['fires'], 'fire')} ({actions}); the last {ago(live['last_at'])}")

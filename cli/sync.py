@@ -1,11 +1,16 @@
 """`rules sync`."""
 
+import os
 from dataclasses import asdict
+from typing import Any
 
 import click
 
 from cli import damage, options
 from cli.text import count, print_json, say
+from daemon import paths
+from daemon.ingest.outcome import Outcome
+from store.database import open_store
 from store.format import SUMMARY
 
 
@@ -14,10 +19,7 @@ from store.format import SUMMARY
 @options.as_json
 def sync(rebuild: bool, as_json: bool) -> None:
     """Read what is new in your agents' transcripts."""
-    from cli import workspace
-
-    with workspace.caught_up(rebuild=rebuild) as (store, _, outcome):
-        summary = store.note(SUMMARY)
+    outcome, summary = _catch_up(rebuild)
     if as_json:
         print_json({**asdict(outcome), **{key: summary[key] for key in ("sessions", "steps", "damaged")}})
         return
@@ -33,4 +35,19 @@ def sync(rebuild: bool, as_json: bool) -> None:
     if sessions:
         say(f"The store holds {count(sessions, 'session')}. Next: run `rules report`.", bold=True)
     else:
+        from cli import workspace
+
         say(f"{workspace.nothing_found()} Next: run `rules report --demo`.", bold=True)
+
+
+def _catch_up(rebuild: bool) -> tuple[Outcome, dict[str, Any]]:
+    """With nothing new, importing the miners would be most of the work."""
+    from daemon.ingest import settled
+
+    with open_store(paths.store_file()) as store:
+        if not rebuild and settled.confirm(store, os.environ):
+            return Outcome(), store.note(SUMMARY)
+    from cli import workspace
+
+    with workspace.caught_up(rebuild=rebuild) as (store, _, outcome):
+        return outcome, store.note(SUMMARY)

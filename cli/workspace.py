@@ -13,11 +13,12 @@ from cli import text
 from daemon import paths, settings
 from daemon.findings import demo
 from daemon.findings.report import Report, build
-from daemon.ingest import history
+from daemon.ingest import history, settled
 from daemon.ingest.history import History, Selection
+from daemon.ingest.outcome import Outcome
 from daemon.mining import candidates
 from daemon.settings import Settings
-from daemon.sync import Outcome, Sync
+from daemon.sync import Sync
 from store.database import Store, open_store
 
 if TYPE_CHECKING:
@@ -63,10 +64,12 @@ class _Bars:
 
 
 @contextmanager
-def _open(path: Path, chosen: Settings, environment: Mapping[str, str], rebuild: bool) -> Iterator[Workspace]:
+def _open(
+    path: Path, chosen: Settings, environment: Mapping[str, str], rebuild: bool, basis: str = ""
+) -> Iterator[Workspace]:
     with open_store(path) as store:
         bars = _Bars()
-        sync = Sync(store, chosen, environment, bars.update)
+        sync = Sync(store, chosen, environment, bars.update, basis)
         try:
             outcome = sync.catch_up(rebuild=rebuild)
         finally:
@@ -76,7 +79,8 @@ def _open(path: Path, chosen: Settings, environment: Mapping[str, str], rebuild:
 
 @contextmanager
 def caught_up(*, rebuild: bool = False) -> Iterator[Workspace]:
-    with _open(paths.store_file(), settings.load(paths.settings_file()), os.environ, rebuild) as workspace:
+    basis = settled.basis(os.environ)
+    with _open(paths.store_file(), settings.load(paths.settings_file()), os.environ, rebuild, basis) as workspace:
         yield workspace
 
 

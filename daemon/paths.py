@@ -1,28 +1,43 @@
-"""Where our own files live."""
+"""Where our own files live. Worked out here, since importing a library for it would slow `rules status` by a third."""
 
 import os
+import sys
 from pathlib import Path
 
 
-def _folder(kind: str) -> Path:
+def _folder(variable: str, default: str) -> Path:
     if home := os.environ.get("RULES_HOME"):
         return Path(home).expanduser()
-    import platformdirs
+    if sys.platform == "darwin":
+        return Path.home() / "Library/Application Support/rules"
+    return xdg(variable, default) / "rules"
 
-    return Path(getattr(platformdirs, f"user_{kind}_dir")("rules"))
+
+def xdg(variable: str, default: str) -> Path:
+    given = os.environ.get(variable, "")
+    return Path(given) if os.path.isabs(given) else Path.home() / default
 
 
 def store_file() -> Path:
-    return _folder("data") / "rules.db"
+    return _folder("XDG_DATA_HOME", ".local/share") / "rules.db"
 
 
 def hook_folder() -> Path:
     """The hook's client, as `rules setup` installs it."""
-    return _folder("data").absolute() / "hook"
+    return store_file().absolute().with_name("hook")
+
+
+def service_file() -> Path:
+    """The running service locks it, and says in it how it is."""
+    return store_file().with_name("service.json")
+
+
+def log_file() -> Path:
+    return store_file().with_name("service.log")
 
 
 def settings_file() -> Path:
-    return _folder("config") / "settings.toml"
+    return _folder("XDG_CONFIG_HOME", ".config") / "settings.toml"
 
 
 def beside_the_client(folder: Path) -> tuple[Path, Path]:

@@ -1,46 +1,36 @@
 """Catching up: read what grew, then bring every projection to the head of the log."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from daemon.findings import chances, fires, setbacks, summary
 from daemon.findings.probes import Probe
-from daemon.ingest import activity, history, reading, repos, scan
+from daemon.ingest import activity, counts, history, reading, repos, scan, settled
 from daemon.ingest.commit import Committer
+from daemon.ingest.outcome import Outcome
 from daemon.ingest.reading import Piece, Task
 from daemon.lessons.trouble import TROUBLE
 from daemon.mining import candidates, clues
 from daemon.mining.instructions import refresh
-from daemon.rulebook import book
+from daemon.rulebook import book, live
 from daemon.settings import Settings
 from daemon.workers import Workers
-from store import derive, erase, projections, sources
-from store.database import Store
+from store import derive, erase, log, projections, sources
+from store.database import MINING, Store
 from store.derive import SESSIONS_FOR_WORKERS, by_weight
 from store.events import Erased
-from store.format import SUMMARY
+from store.fire_events import FIRE_COUNTS
 from store.membership import MEMBERSHIP
 
 BYTES_PER_ROUND = 1_000_000_000  # the lock is released between rounds
 BYTES_PER_JOB = 6_000_000
 STEPS_PER_COMMIT = 15_000
 BYTES_FOR_WORKERS = 8_000_000
+_SECONDS_FOR_A_WAITER = 0.005
 
 Progress = Callable[[Literal["read", "mine", "replay"], int, int], None]
-
-
-@dataclass
-class Outcome:
-    files: int = 0
-    parsed: int = 0
-    """Bytes."""
-    mined: int = 0
-    """Sources of candidates: the catalogue, instruction files, sessions."""
-    replayed: int = 0
-    expired: int = 0
-    scrubbed: bool = True
-    """False while erased text is still on disk, because another program is reading the store."""
 
 
 @dataclass
@@ -49,6 +39,9 @@ class Sync:
     settings: Settings
     environment: Mapping[str, str]
     progress: Progress = lambda *_: None
+    basis: str = ""
+    """From `settled.basis`. With it, a catch-up that would do nothing is skipped."""
+    bytes_per_round: int = BYTES_PER_ROUND
     outcome: Outcome = field(default_factory=Outcome)
 
     def __post_init__(self) -> None:
@@ -59,33 +52,32 @@ class Sync:
         self._findings = [candidates.projection(self.settings.wrappers), fires.projection(self.settings.wrappers)]
 
     def catch_up(self, *, rebuild: bool = False) -> Outcome:
+        store, naming = self.store, self._naming.digest
+        found = scan.scan(store, self.environment, naming)
+        if self.basis and not rebuild and settled.confirm(store, self.environment, found):
+            return self.outcome
         with Workers() as workers:
-            with self.store.lock():
+            with store.lock(MINING), store.lock():
                 if rebuild:
-                    self.store.check()
+                    store.check()
+                settled.save(store, None)
                 self._prepare(rebuild)
-                found = scan.scan(self.store, self.environment, self._naming)
-                with self.store.transaction():
-                    sources.mark_gone(self.store, found.gone, history.now())
+                with store.transaction():
+                    sources.mark_gone(store, found.gone, history.now())
             total, done = sum(task.source.size for task in found.changed), 0
-            for tasks in by_weight(found.changed, lambda task: task.source.size, BYTES_PER_ROUND):
-                with self.store.lock():
-                    for size in self._ingest(workers, scan.resume(self.store, tasks, self._naming)):
+            for tasks in by_weight(found.changed, lambda task: task.source.size, self.bytes_per_round):
+                with store.lock():
+                    for size in self._ingest(workers, scan.resume(store, tasks, naming)):
                         self.progress("read", done := done + size, total)
                     self._project(workers)
-            with self.store.lock():
-                self._project(workers)
-                if due := sources.gone_before(self.store, history.now() - self.settings.keep_days * history.DAY):
-                    self.outcome.expired = len(due)
-                    self._erase(workers, due, "expired")
-                self._finish(workers, found.unreadable)
+                    counts.save(store, unreadable_hosts=found.unreadable)
+                time.sleep(_SECONDS_FOR_A_WAITER)
+            self._finish(workers, None, unreadable_hosts=found.unreadable)
         return self.outcome
 
     def forget(self, sessions: list[int]) -> Outcome:
-        with Workers() as workers, self.store.lock():
-            self._project(workers)
-            self._erase(workers, sessions, "forgotten")
-            self._finish(workers, self.store.note(SUMMARY)["unreadable_hosts"])
+        with Workers() as workers:
+            self._finish(workers, sessions)
         return self.outcome
 
     def _prepare(self, rebuild: bool) -> None:
@@ -141,23 +133,45 @@ class Sync:
         rows = {row.key: row for row in history.everything(self.store, excluded_too=True)}
         tombstones = {}
         for session in sessions:
-            counts: dict[str, int] = {}
+            kept: dict[str, int] = {}
             if reason == "expired" and (row := rows.get(session)):
-                counts = {
+                kept = {
                     name: value for name, value in row._asdict().items() if isinstance(value, int) and name != "key"
                 }
-                counts |= fires.counts(self.store, session)
+                kept |= fires.counts(self.store, session)
             host = self.store.value("SELECT host FROM sessions WHERE session = ?", session) or ""
-            tombstones[session] = Erased(reason, host, history.now(), counts)
+            tombstones[session] = Erased(reason, host, history.now(), kept)
         erase.erase(self.store, tombstones)
         self._project(workers)
         refresh.forget_orphans(self.store)
 
-    def _finish(self, workers: Workers, unreadable_hosts: dict[str, str]) -> None:
-        refresh.refresh(self.store, self.environment)
-        self._replay(workers)
-        summary.save(self.store, unreadable_hosts)
-        self.outcome.scrubbed = erase.scrub(self.store)
+    def _finish(self, workers: Workers, forgotten: list[int] | None, **facts: object) -> None:
+        store, keep = self.store, self.settings.keep_days * history.DAY
+        with store.lock(MINING):
+            with store.lock():
+                self._project(workers)
+                if forgotten is not None:
+                    self._erase(workers, forgotten, "forgotten")
+                elif due := sources.gone_before(store, history.now() - keep):
+                    self.outcome.expired = len(due)
+                    self._erase(workers, due, "expired")
+                refresh.refresh(store, self.environment)
+                live.catch_up(store)
+                counts.save(store, live=store.note(FIRE_COUNTS), **facts)
+                head, inputs = log.head(store), self._other_inputs()
+            self._replay(workers)
+            summary.save(store)
+            with store.lock():
+                self.outcome.scrubbed = erase.scrub(store)
+            if self.basis:
+                until = history.now() + history.DAY
+                if (gone := sources.first_gone(store)) is not None:
+                    until = min(until, gone + keep)
+                settled.save(store, settled.Settled(self.basis, self._naming.digest, head, inputs, until))
+
+    def _other_inputs(self) -> dict[str, str]:
+        """Every file besides transcripts that a catch-up reads, with its `versions.stamp` from before the reading."""
+        return refresh.inputs(self.store)
 
 
 def _continuations(pieces: list[Piece]) -> list[Task]:

@@ -15,6 +15,9 @@ from store import format
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
+MINING = ".mining"
+"""The lock for mining and replay, which must not hold up an append. To hold both locks, take this one first."""
+
 
 class Store:
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
@@ -53,13 +56,18 @@ class Store:
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Queries inside see one state of the store, whatever another process commits meanwhile."""
-        with self.db.atomic():
+        self.execute("SAVEPOINT snapshot")
+        try:
+            self.execute("SELECT 1 FROM notes")  # the first read fixes the state
             yield
+        finally:
+            if self._connection.in_transaction:
+                self.execute("RELEASE snapshot")
 
     @contextmanager
-    def lock(self) -> Iterator[None]:
+    def lock(self, name: str = "") -> Iterator[None]:
         """One ingest at a time. A POSIX lock dies with its holder, and forked workers do not inherit it."""
-        with open(self.path.with_suffix(".lock"), "ab", opener=private) as file:
+        with open(self.path.with_suffix(f"{name}.lock"), "ab", opener=private) as file:
             fcntl.lockf(file, fcntl.LOCK_EX)
             yield
 

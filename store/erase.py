@@ -57,9 +57,13 @@ def _held(store: Store, session: int) -> tuple[set[int], set[int]]:
     return {member.step for member in members}, {member.event for member in members}
 
 
+def is_unscrubbed(store: Store) -> bool:
+    return bool(store.note(_UNSCRUBBED))
+
+
 def scrub(store: Store) -> bool:
     """Rewrite the files after an erasure. False while a reader pins the old pages; the next call tries again."""
-    if not store.note(_UNSCRUBBED):
+    if not is_unscrubbed(store):
         return True
     store.execute("VACUUM")
     timeout = store.value("PRAGMA busy_timeout")

@@ -11,6 +11,7 @@ from store.errors import RulesError
 
 MIGRATIONS = ("create_log",)
 SUMMARY = "summary"
+SWEEP = "sweep"
 RULE_COUNTS = "rule counts"
 
 

@@ -40,13 +40,20 @@ def mark_gone(store: Store, keys: list[int], now: int) -> None:
     store.execute_many("UPDATE sources SET gone_at = ? WHERE key = ?", [(now, key) for key in keys])
 
 
+_GONE = """
+    SELECT session, max(gone_at) AS gone FROM sources WHERE session IS NOT NULL
+    GROUP BY session HAVING count(gone_at) = count(*)
+"""
+
+
 def gone_before(store: Store, time: int) -> list[int]:
     """Sessions whose every transcript disappeared by this time."""
-    query = """
-        SELECT session FROM sources WHERE session IS NOT NULL
-        GROUP BY session HAVING count(gone_at) = count(*) AND max(gone_at) <= ?
-    """
-    return [session for (session,) in store.execute(query, time)]
+    return [session for session, _ in store.execute(f"{_GONE} AND gone <= ?", time)]
+
+
+def first_gone(store: Store) -> int | None:
+    first: int | None = store.value(f"SELECT min(gone) FROM ({_GONE})")
+    return first
 
 
 def blank(store: Store, session: int) -> None:

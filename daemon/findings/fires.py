@@ -53,6 +53,8 @@ class Stale(NamedTuple):
     session: int
     repo: str
     generation: int
+    changed: int
+    """As it was before the replay, during which the service may read more of the session."""
 
 
 def projection(wrappers: tuple[str, ...]) -> Projection:
@@ -95,7 +97,8 @@ def choose(store: Store, wanted: Iterable[Probe], version: str) -> None:
 def stale(store: Store) -> list[Stale]:
     query = """
         SELECT session, repos.repo,
-            iif(replayed.changed = sessions.changed AND replayed.repo = repos.repo, generation, 0) AS seen
+            iif(replayed.changed = sessions.changed AND replayed.repo = repos.repo, generation, 0) AS seen,
+            sessions.changed
         FROM sessions JOIN repos USING (session) LEFT JOIN replayed USING (session)
         WHERE seen < (SELECT max(generation) FROM probes) ORDER BY repos.repo, seen
     """
@@ -109,18 +112,15 @@ def catch_up(store: Store, workers: Workers, wrappers: tuple[str, ...], work: li
     known = [(generation, decode(body)) for generation, body in rows]
     plan: dict[bytes, list[tuple[int, str]]] = defaultdict(list)
     chosen: dict[tuple[str, int], bytes] = {}
-    for session, repo, seen in work:
+    for session, repo, seen, _ in work:
         if (repo, seen) not in chosen:
             chosen[repo, seen] = _in_repo([probe for generation, probe in known if generation > seen], repo)
         plan[chosen[repo, seen]].append((session, repo))
-    newest, afresh = (
-        max((generation for generation, _ in known), default=0),
-        {s.session for s in work if not s.generation},
-    )
+    newest, by_session = max((generation for generation, _ in known), default=0), {s.session: s for s in work}
     for answers in _replay(store, workers, wrappers, plan):
         with store.transaction():
             for answer in answers:
-                _save(store, answer, newest, afresh=answer.session in afresh)
+                _save(store, answer, newest, by_session[answer.session])
         yield len(answers)
 
 
@@ -151,17 +151,13 @@ def _corrections(store: Store, keys: list[int]) -> set[int]:
     return {step for (step,) in store.execute(query, as_json(keys))}
 
 
-def _save(store: Store, answer: Replayed, generation: int, *, afresh: bool) -> None:
-    if afresh:
+def _save(store: Store, answer: Replayed, generation: int, was: Stale) -> None:
+    if not was.generation:
         store.execute("DELETE FROM fires WHERE session = ?", answer.session)
         store.execute("DELETE FROM kept WHERE session = ?", answer.session)
     store.execute_many(f"INSERT OR REPLACE INTO fires VALUES ({', '.join('?' * len(FireRow._fields))})", answer.fires)
     store.execute_many("INSERT OR REPLACE INTO kept VALUES (?, ?, ?)", answer.kept)
-    query = """
-        INSERT OR REPLACE INTO replayed SELECT session, changed, repo, ? FROM sessions JOIN repos USING (session)
-        WHERE session = ?
-    """
-    store.execute(query, generation, answer.session)
+    store.execute("INSERT OR REPLACE INTO replayed VALUES (?, ?, ?, ?)", was.session, was.changed, was.repo, generation)
 
 
 def in_sessions(store: Store, rows: list[SessionRow], extra: list[Probe], wrappers: tuple[str, ...]) -> Fires:

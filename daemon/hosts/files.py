@@ -1,7 +1,7 @@
 """Finding transcripts that are plain files."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 
 from daemon.hosts.protocol import Source
@@ -29,22 +29,33 @@ def _entries(folder: str, unreadable: Callable[[OSError], None]) -> list[os.DirE
         return []
 
 
+def _toward(folder: str, paths: Collection[str]) -> list[Path]:
+    """The folder's entries that lead to these paths, without listing it."""
+    below = {path[len(folder) + 1 :].partition("/")[0] for path in paths if path.startswith(f"{folder}/")}
+    return [Path(folder, name) for name in below]
+
+
 def walk(
-    top: Path, suffixes: tuple[str, ...], unreadable: Callable[[OSError], None], depth: int = 6
+    top: Path,
+    suffixes: tuple[str, ...],
+    unreadable: Callable[[OSError], None],
+    depth: int = 6,
+    only: Collection[str] = (),
 ) -> Iterator[Source]:
     """Files below `top`, named by their path from it. Links are followed; the depth ends a loop of them."""
     waiting = [(str(top), "", depth)]
     while waiting:
         folder, prefix, left = waiting.pop()
-        for entry in _entries(folder, unreadable):
+        entries = _toward(folder, only) if only else _entries(folder, unreadable)
+        for entry in entries:
             try:
                 if entry.name.endswith(suffixes) and entry.is_file():
                     stat = entry.stat()
                     stamp = f"{stat.st_ino}:{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
                     name = printable(prefix + entry.name)
-                    yield Source(name, entry.path, stamp, stat.st_size, stat.st_mtime_ns // 1_000_000)
+                    yield Source(name, os.fspath(entry), stamp, stat.st_size, stat.st_mtime_ns // 1_000_000)
                 elif left and entry.is_dir():
-                    waiting.append((entry.path, f"{prefix}{entry.name}/", left - 1))
+                    waiting.append((os.fspath(entry), f"{prefix}{entry.name}/", left - 1))
             except FileNotFoundError:
                 continue  # the host deleted it just now
             except OSError as error:

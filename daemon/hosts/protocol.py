@@ -39,6 +39,8 @@ class Search(NamedTuple):
     unreadable: Callable[[OSError], None]
     stamp_of: Callable[[str], str]
     """The stamp with which the source of that name was last read, if any. It can spare a costly look."""
+    only: Collection[str] = ()
+    """Files that changed. If there are any, the sources that they cannot affect may be left out."""
 
 
 class Watch(NamedTuple):

@@ -3,20 +3,15 @@
 import itertools
 import os
 
-from daemon.hosts import HOSTS
 from daemon.hosts.files import printable
 from daemon.ingest import folders
 from daemon.ingest.reading import Piece
 from daemon.ingest.repos import Naming
+from daemon.ingest.scan import parser_names
 from store import log, membership, sources
 from store.database import Store
 from store.events import Grew, Located, Member, Thread, event_row, slug_of
 from store.sources import Bookmark
-
-
-def parser_names(host: str, naming: Naming) -> tuple[str, str]:
-    """What a bookmark says for a source that was read, and for one left out under these settings."""
-    return f"{HOSTS[host].VERSION}", f"{HOSTS[host].VERSION} excluded {naming.digest}"
 
 
 def _might_be(slug: str) -> list[str]:
@@ -45,7 +40,7 @@ class Committer:
     def _commit(self, piece: Piece) -> bool:
         """False if the session is not to be stored."""
         task, thread = piece.task, piece.thread
-        read, left_out = parser_names(task.host, self._naming)
+        read, left_out = parser_names(task.host, self._naming.digest)
         earlier = sources.get(self._store, task.key)
         if thread and membership.is_forgotten(self._store, thread.session):
             sources.save(self._store, Bookmark(task.key, task.host, "", task.source.stamp, read))

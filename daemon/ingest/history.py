@@ -2,12 +2,12 @@
 
 import difflib
 import os
-import time
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from daemon.ingest import folders, repos
+from daemon.ingest.counts import now as now
 from store.database import Store
 from store.errors import UsageError
 
@@ -53,10 +53,6 @@ class History(NamedTuple):
     """When the last session ended, whatever the window."""
     stored: int
     """Sessions of every host, repository and age."""
-
-
-def now() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def occasions(sessions: Iterable[SessionRow]) -> list[SessionRow]:

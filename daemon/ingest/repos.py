@@ -125,12 +125,21 @@ def _qualified(found: Clue, namesakes: list[Clue]) -> str:
 
 
 def _apply(naming: Naming, store: Store, after: int, upto: int) -> None:
-    for _, session, event in log.between(store, after, upto, "located"):
+    """Naming costs a look at every session, so it is not done for one that merely grew."""
+    query = """
+        SELECT 1 FROM sessions LEFT JOIN named USING (session, cwd, remote, in_git)
+        WHERE changed > ? AND named.session IS NULL
+    """
+    events = list(log.between(store, after, upto, "located", "erased"))
+    if events or store.value(query, after):
+        store.execute("DELETE FROM named")
+    for _, session, event in events:
         if isinstance(event, Located):
             row = session, event.cwd, event.worktree, event.repository, event.remote
             store.execute("INSERT OR REPLACE INTO located VALUES (?, ?, ?, ?, ?)", *row)
-    if upto == log.head(store):
+    if upto == log.head(store) and not store.value("SELECT 1 FROM named"):
         _name_sessions(store, naming)
+        store.execute("INSERT INTO named SELECT session, cwd, remote, in_git FROM sessions")
 
 
 def _name_sessions(store: Store, naming: Naming) -> None:
@@ -162,6 +171,7 @@ def projection(naming: Naming) -> Follower:
             session INTEGER, cwd TEXT, worktree TEXT NOT NULL, repository TEXT NOT NULL, remote TEXT NOT NULL,
             PRIMARY KEY (session, cwd)
         )""",
+        "named": "(session INTEGER PRIMARY KEY, cwd TEXT NOT NULL, remote TEXT NOT NULL, in_git INTEGER NOT NULL)",
         "repos": "(session INTEGER PRIMARY KEY, repo TEXT NOT NULL, root TEXT NOT NULL, excluded INTEGER NOT NULL)",
     }
     return Follower("repos", f"1 {naming.digest}", tables, partial(_apply, naming))

@@ -1,16 +1,13 @@
 """Comparing what the hosts have on disk with what has been read."""
 
 import os
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from daemon.hosts import HOSTS
 from daemon.hosts.files import printable
 from daemon.hosts.protocol import Search
-from daemon.ingest.commit import parser_names
 from daemon.ingest.reading import Task
-from daemon.ingest.repos import Naming
 from store import sources
 from store.database import Store
 from store.events import digest
@@ -19,24 +16,26 @@ from store.sources import Bookmark
 
 class Scan(NamedTuple):
     changed: list[Task]
-    """Newest first, and without their positions."""
+    """From a whole scan they come newest first, and without their positions."""
     gone: list[int]
     unreadable: dict[str, str]
     """For each host that could not be listed in full, why."""
 
 
-def scan(store: Store, environment: Mapping[str, str], naming: Naming) -> Scan:
+def parser_names(host: str, naming: str) -> tuple[str, str]:
+    """What a bookmark says for a source that was read, and for one left out under the settings of this digest."""
+    return f"{HOSTS[host].VERSION}", f"{HOSTS[host].VERSION} excluded {naming}"
+
+
+def scan(store: Store, environment: Mapping[str, str], naming: str) -> Scan:
     unseen = sources.listing(store)
     changed: list[Task] = []
     unreadable: dict[str, str] = {}
-    for name, host in HOSTS.items():
-        errors: list[OSError] = []
-        for source in host.find(Search(environment, errors.append, partial(_stamp, unseen, name))):
-            task = Task(_key(name, source.name), name, source, None)
-            if not _is_current(unseen.pop(task.key, None), task, naming):
-                changed.append(task)
-        if errors:
-            unreadable[name] = f"{printable(str(errors[0].filename))}: {errors[0].strerror}"
+    for name in HOSTS:
+        tasks, problems = _find(name, environment, unseen.get)
+        parsers = parser_names(name, naming)
+        changed += [task for task in tasks if not _is_current(unseen.pop(task.key, None), task, parsers)]
+        unreadable |= problems
     gone = [
         key
         for key, bookmark in unseen.items()
@@ -45,12 +44,29 @@ def scan(store: Store, environment: Mapping[str, str], naming: Naming) -> Scan:
     return Scan(sorted(changed, key=lambda task: -task.source.modified), gone, unreadable)
 
 
+def of_paths(store: Store, environment: Mapping[str, str], naming: str, host: str, paths: Collection[str]) -> Scan:
+    """Looks at little more than what these changed files can affect."""
+    tasks, problems = _find(host, environment, lambda key: sources.get(store, key), paths)
+    return Scan(resume(store, tasks, naming), [], problems)
+
+
+def _find(
+    host: str, environment: Mapping[str, str], bookmark: Callable[[int], Bookmark | None], only: Collection[str] = ()
+) -> tuple[list[Task], dict[str, str]]:
+    def stamp_of(source: str) -> str:
+        return known.stamp if (known := bookmark(_key(host, source))) else ""
+
+    errors: list[OSError] = []
+    try:
+        found = list(HOSTS[host].find(Search(environment, errors.append, stamp_of, only)))
+    except Exception as error:  # a fault of ours with one host must not stop the others
+        return [], {host: f"our search failed with {type(error).__name__}"}
+    problems = {host: f"{printable(str(errors[0].filename))}: {errors[0].strerror}"} if errors else {}
+    return [Task(_key(host, source.name), host, source, None) for source in found], problems
+
+
 def _key(host: str, source: str) -> int:
     return digest(f"{host}:{source}".encode())
-
-
-def _stamp(bookmarks: dict[int, Bookmark], host: str, source: str) -> str:
-    return bookmark.stamp if (bookmark := bookmarks.get(_key(host, source))) else ""
 
 
 def _is_gone(unseen: Bookmark, environment: Mapping[str, str]) -> bool:
@@ -59,21 +75,21 @@ def _is_gone(unseen: Bookmark, environment: Mapping[str, str]) -> bool:
     return not os.path.exists(unseen.path) or any(watch.holds(unseen.path) for watch in watches)
 
 
-def _is_current(bookmark: Bookmark | None, task: Task, naming: Naming) -> bool:
+def _is_current(bookmark: Bookmark | None, task: Task, parsers: tuple[str, str]) -> bool:
     return (
         bookmark is not None
         and bookmark.stamp == task.source.stamp
-        and bookmark.parser in parser_names(task.host, naming)
+        and bookmark.parser in parsers
         and bookmark.gone_at is None
     )
 
 
-def resume(store: Store, tasks: list[Task], naming: Naming) -> list[Task]:
+def resume(store: Store, tasks: list[Task], naming: str) -> list[Task]:
     """The tasks with their positions, less any that another process has done since the scan."""
     resumed = []
     for task in tasks:
-        bookmark = sources.get(store, task.key)
-        if not _is_current(bookmark, task, naming):
-            same_parser = bookmark is not None and bookmark.parser == parser_names(task.host, naming)[0]
+        bookmark, parsers = sources.get(store, task.key), parser_names(task.host, naming)
+        if not _is_current(bookmark, task, parsers):
+            same_parser = bookmark is not None and bookmark.parser == parsers[0]
             resumed.append(task._replace(position=bookmark.position) if bookmark and same_parser else task)
     return resumed

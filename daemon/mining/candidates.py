@@ -40,7 +40,8 @@ def mine(store: Store) -> int:
     """Returns how many sources had to be mined."""
     rows = history.everything(store)
     roots = list(dict.fromkeys((row.repo, row.root) for row in rows))
-    changed = store.value("SELECT max(changed) FROM sessions")
+    # The service may have read steps whose clues are still to come.
+    changed = store.value("SELECT position FROM projections WHERE name = 'clues'")
     sources: dict[str, tuple[object, Callable[[], Mined]]] = {
         "catalogue": (None, lambda: Mined(catalogue.checks())),
         "declared": ((snapshots.version(store), roots), lambda: _declared(store, roots)),

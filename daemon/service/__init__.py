@@ -1,1 +1,1 @@
-"""What `rules` keeps on a machine: installing it, and checking that it works."""
+"""What `rules` keeps on a machine: the resident process, installing it, and checking that it works."""

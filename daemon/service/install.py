@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
-from daemon.service import hooks
+from daemon.service import autostart, hooks
 from daemon.service.changes import Change
 
 
@@ -15,6 +15,7 @@ class Part(NamedTuple):
 
 
 PARTS = {
+    "service": Part(autostart.install, autostart.remove, "Leave the service, which starts at login, as it is."),
     "hooks": Part(hooks.install, hooks.remove, "Leave the agents' hooks as they are."),
 }
 

@@ -106,9 +106,9 @@ def test_the_change_is_shown_and_not_made_without_a_yes(home, options, exit_code
 
 
 def test_only_hosts_that_are_there_get_hooks(home):
-    assert "No agent was found" in home.run("setup", "--yes").output
+    assert "No agent was found" in home.run("setup", "--yes", "--no-service").output
     (home.path / ".codex").mkdir()
-    home.run("setup", "--yes", "--no-hooks")
+    home.run("setup", "--yes", "--no-hooks", "--no-service")
     assert contents(home) == {}
     assert home.json("setup", "--yes")["changes"][-1]["path"] == str(home.path / FILES[1])
     assert not (home.path / ".claude").exists()

@@ -1,4 +1,5 @@
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
@@ -88,8 +89,8 @@ def test_an_open_reader_delays_the_scrub_and_the_person_is_told(home):
 
 @pytest.fixture
 def days_pass(monkeypatch):
-    real = history.now
-    return lambda days: monkeypatch.setattr(history, "now", lambda: real() + days * history.DAY)
+    real = time.time_ns
+    return lambda days: monkeypatch.setattr(time, "time_ns", lambda: real() + days * history.DAY * 1_000_000)
 
 
 def test_evidence_outlives_its_transcript_by_keep_days_and_then_only_counts_remain(home, days_pass):

@@ -27,7 +27,7 @@ def matters(path: str) -> bool:
 
 
 def find(search: Search) -> Iterator[Source]:
-    return files.walk(root(search.environment) / "projects", _SUFFIXES, search.unreadable)
+    return files.walk(root(search.environment) / "projects", _SUFFIXES, search.unreadable, only=search.only)
 
 
 def read(source: Source, position: bytes | None) -> Reading:

@@ -30,7 +30,7 @@ def find(search: Search) -> Iterator[Source]:
     # Archiving moves a rollout and compression renames it. For a moment there can be two copies.
     found: dict[str, Source] = {}
     for watch in watches(search.environment):
-        for source in files.walk(watch.folder, _SUFFIXES, search.unreadable):
+        for source in files.walk(watch.folder, _SUFFIXES, search.unreadable, only=search.only):
             name = source.name.rpartition("/")[2].removesuffix(".zst")
             if name not in found or (source.modified, source.size) > (found[name].modified, found[name].size):
                 found[name] = source._replace(name=name)

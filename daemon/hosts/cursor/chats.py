@@ -39,8 +39,9 @@ class _Message(Struct, rename="camel"):
 
 
 def find(search: Search) -> Iterator[Source]:
+    only = [f"{os.path.dirname(path)}/{places.CHAT_DATABASE}" for path in search.only]
     for folder in places.chat_folders(search.environment):
-        for source in files.walk(folder, (places.CHAT_DATABASE,), search.unreadable, depth=2):
+        for source in files.walk(folder, (places.CHAT_DATABASE,), search.unreadable, depth=2, only=only):
             chat = os.path.dirname(source.path)
             with suppress(FileNotFoundError):
                 stamp = f"{database.stamp(source.path)}:{os.path.exists(f'{chat}/{places.CHAT_DETAILS}')}"

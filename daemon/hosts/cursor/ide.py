@@ -28,6 +28,8 @@ _MAX_NESTING = 8
 
 def find(search: Search) -> Iterator[Source]:
     for path in filter(os.path.lexists, map(str, places.ide_databases(search.environment))):
+        if search.only and not any(changed.startswith(path) for changed in search.only):
+            continue
         try:
             with database.opened(path) as connection:
                 found = _chats(connection, path, search)

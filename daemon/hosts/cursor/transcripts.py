@@ -33,7 +33,7 @@ def count_old(search: Search) -> int:
 def _files(search: Search, suffix: str) -> Iterator[Source]:
     # A project's other folders can be large, and hold no conversations.
     for project in files.folders(places.projects(search.environment), search.unreadable):
-        yield from files.walk(project / places.TRANSCRIPTS, (suffix,), search.unreadable)
+        yield from files.walk(project / places.TRANSCRIPTS, (suffix,), search.unreadable, only=search.only)
 
 
 def read(source: Source, position: bytes | None) -> Reading:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache, partial
 from pathlib import Path
 
+from daemon import versions
 from daemon.hosts import HOSTS
 from daemon.mining.instructions import find
 from store import snapshots
@@ -30,6 +31,13 @@ def refresh(store: Store, environment: Mapping[str, str]) -> None:
     if stamps != before:
         with store.transaction():
             store.set_note(_STAMPS, stamps)
+
+
+def inputs(store: Store) -> dict[str, str]:
+    """The stamps that the snapshots rest on. A checkout that is missing may come back."""
+    roots = store.execute("SELECT DISTINCT root FROM repos WHERE NOT excluded")
+    missing = {root: "" for (root,) in roots if not versions.stamp(root)}
+    return missing | {path: stamp for stamps in (store.note(_STAMPS) or {}).values() for path, stamp in stamps.items()}
 
 
 def forget_orphans(store: Store) -> None:
@@ -68,12 +76,4 @@ def _read(root: str, tops: list[Path], home: str) -> dict[Path, Snapshot]:
 
 
 def _stamps(paths: Iterable[str]) -> dict[str, str]:
-    return {path: _stamp(path) for path in paths}
-
-
-def _stamp(path: str) -> str:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return ""
-    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_mode}"
+    return {path: versions.stamp(path) for path in paths}

@@ -1,0 +1,64 @@
+"""When the periodic sweep is due, and its one notification. Times are stored, since timers stop during sleep."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from daemon.ingest.history import DAY
+from daemon.settings import Settings
+from store.database import Store
+from store.errors import RulesError
+from store.format import SUMMARY, SWEEP
+
+if TYPE_CHECKING:
+    from daemon.service.news import News
+
+QUIET = 15 * 60_000
+"""A session with a step more recent than this is in progress."""
+_RETRY = 3_600_000
+
+
+def due_at(store: Store, settings: Settings, now: int) -> int | None:
+    """The first sweep is a period after the first time that this is asked."""
+    if not settings.notifications:
+        return None
+    state = store.note(SWEEP) or {}
+    if state.get("last_at", now + 1) > now:  # the clock may have been set back, too
+        state = _update(store, last_at=now)
+    return int(max(state["last_at"] + settings.sweep_days * DAY, state.get("not_before", 0)))
+
+
+def is_due(store: Store, settings: Settings, now: int) -> bool:
+    due, last_step = due_at(store, settings, now), (store.note(SUMMARY) or {}).get("last_session_at") or 0
+    return due is not None and due <= now and abs(now - last_step) > QUIET
+
+
+def snooze(store: Store, until: int) -> None:
+    _update(store, not_before=until)
+
+
+def run(store: Store, settings: Settings, environment: Mapping[str, str], now: int) -> None:
+    from daemon.service import news, notify
+
+    snooze(store, now + _RETRY)  # if anything below fails
+    told = set(store.note(SWEEP).get("told", ()))
+    found = {item.key: item for source in news.SOURCES for item in source(store, settings) if item.key not in told}
+    try:
+        if found:
+            notify.send("rules", _message(list(found.values())), environment)
+    except RulesError as error:
+        _update(store, undelivered=error.problem)
+    else:
+        _update(store, last_at=now, told=sorted(told | found.keys()), undelivered=None)
+
+
+def _message(found: list["News"]) -> str:
+    """Only counts, since a notification can show on a locked or shared screen."""
+    counts = ", ".join(f"{n} {noun}{'s' * (n > 1)}" for noun, n in Counter(item.noun for item in found).items())
+    return f"{counts}. Run: {' and '.join(dict.fromkeys(item.command for item in found))}"
+
+
+def _update(store: Store, **facts: object) -> dict[str, Any]:
+    with store.transaction():
+        store.set_note(SWEEP, state := (store.note(SWEEP) or {}) | facts)
+    return state

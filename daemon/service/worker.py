@@ -1,0 +1,101 @@
+"""The service's short-lived worker: a catch-up at low priority, and the sweep. It reports in lines of JSON."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from daemon import paths
+from daemon.ingest import settled
+from daemon.service import faults, program
+from store.database import Store, open_store
+from store.errors import RulesError
+
+_NICENESS = 14
+_BYTES_PER_ROUND = 50_000_000  # an append waits for a round to end
+_SECONDS_BETWEEN_REPORTS = 0.5
+_MAIN = "import sys; sys.path.insert(0, sys.argv[1]); from daemon.service.worker import main; main(sys.argv[2:])"
+
+
+class Worker:
+    """The service's handle on one. The callbacks run on a thread of its own."""
+
+    def __init__(
+        self,
+        environment: Mapping[str, str],
+        on_progress: Callable[[Any], None],
+        on_end: Callable[[RulesError | None, str], None],
+        *,
+        sweep: bool,
+    ) -> None:
+        command = [sys.executable, "-P", "-c", _MAIN, str(program.TOP), *["sweep"] * sweep]
+        self._process = subprocess.Popen(
+            command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, min(os.nice(0) + _NICENESS, 19))
+        threading.Thread(target=self._listen, args=(on_progress, on_end), daemon=True).start()
+
+    def _listen(self, on_progress: Callable[[Any], None], on_end: Callable[[RulesError | None, str], None]) -> None:
+        error, trace = None, ""
+        with self._process as process:
+            for line in process.stdout or ():
+                with suppress(ValueError, TypeError, KeyError):  # anything else that gets printed
+                    if "stage" in (said := json.loads(line)):
+                        on_progress(said)
+                    else:
+                        error, trace = RulesError(said["problem"], said["remedy"]), said["trace"]
+        if (code := process.returncode) and not error:
+            how = f"was killed by signal {-code}" if code < 0 else f"ended with status {code}"
+            error = RulesError(f"A worker {how}.", "Nothing is lost, and it is started again by itself.")
+        on_end(error, trace)
+
+    def stop(self) -> None:
+        """Every step of its work is a transaction, so it need not be asked."""
+        self._process.kill()
+        self._process.wait()
+
+
+def main(arguments: list[str]) -> None:
+    try:
+        with open_store(paths.store_file()) as store:
+            if not settled.confirm(store, os.environ):
+                _catch_up(store)
+            if "sweep" in arguments:
+                _sweep(store)
+    except Exception as failure:
+        error, trace = faults.explained(failure)
+        print(json.dumps({"problem": error.problem, "remedy": error.remedy, "trace": trace}))
+        sys.exit(1)
+
+
+def _catch_up(store: Store) -> None:
+    from daemon import settings
+    from daemon.sync import Sync
+
+    due = 0.0
+
+    def progress(stage: str, done: int, total: int) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+            # If the service has died this fails, and ends the worker.
+            print(json.dumps({"stage": stage, "done": done, "total": total}), flush=True)
+
+    basis = settled.basis(os.environ)
+    Sync(store, settings.load(paths.settings_file()), os.environ, progress, basis, _BYTES_PER_ROUND).catch_up()
+
+
+def _sweep(store: Store) -> None:
+    from daemon import settings
+    from daemon.ingest.history import now
+    from daemon.service import sweep
+
+    # The catch-up may have shown that a session is in progress.
+    if sweep.is_due(store, chosen := settings.load(paths.settings_file()), now()):
+        sweep.run(store, chosen, os.environ, now())
