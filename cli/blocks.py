@@ -39,7 +39,17 @@ class Row(NamedTuple):
     evidence: str
 
 
-Block = Line | Item | Field | Row
+class Record(NamedTuple):
+    """How one rule that is on has done."""
+
+    id: str
+    title: str
+    tag: str
+    tone: Tone
+    fields: list[Field]
+
+
+Block = Line | Item | Field | Row | Record
 
 
 class Section(NamedTuple):

@@ -5,7 +5,7 @@ import shutil
 import sys
 import textwrap
 
-from cli.blocks import Block, Field, Item, Line, Row, Section, Tone
+from cli.blocks import Block, Field, Item, Line, Record, Row, Section, Tone
 from cli.text import one_line, say
 
 _LABEL_WIDTH = 17
@@ -59,14 +59,21 @@ def draw(block: Block, indent: str = "") -> None:
             draw(line, " " * len(lead))
     elif isinstance(block, Field):
         field(f"{block.label}:", block.text)
+    elif isinstance(block, Record):
+        _title(f"    {block.id}  {block.title}", block.tag)
+        for each in block.fields:
+            draw(each)
     else:
         _row(block)
 
 
-def _row(row: Row) -> None:
-    title = f"{row.number:>2}  {row.title}"
+def _title(title: str, tag: str) -> None:
     say()
-    say(f"{title}  {row.tag:>{max(width() - len(title) - 2, 0)}}", bold=True)
+    say(f"{title}  {tag:>{max(width() - len(title) - 2, 0)}}".rstrip(), bold=True)
+
+
+def _row(row: Row) -> None:
+    _title(f"{row.number:>2}  {row.title}", row.tag)
     for ground in row.grounds:
         draw(ground)
     for index, line in enumerate(row.seen):

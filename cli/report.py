@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cli import options
+from cli import dates, options
 from cli.text import print_json, say
 from store.format import SUMMARY
 
@@ -17,25 +17,56 @@ if TYPE_CHECKING:
 @options.selection
 @click.option("--full", is_flag=True, help="Every row and section, and what was skipped and why.")
 @click.option("--demo", is_flag=True, help="Use a made-up history, away from your store.")
+@click.option(
+    "--html",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    help="Write the full report to this file, as one page.",
+)
+@click.option(
+    "--baseline-date",
+    "baseline",
+    metavar="DATE",
+    callback=dates.past_date,
+    help="Compare friction before and after this day. [default: the first activation]",
+)
 @options.instructions
 @options.starter
 @options.as_json
 def report(
-    selection: "Selection", full: bool, demo: bool, instructions: tuple[Path, ...], starter: bool, as_json: bool
+    selection: "Selection",
+    full: bool,
+    demo: bool,
+    html: Path | None,
+    baseline: int | None,
+    instructions: tuple[Path, ...],
+    starter: bool,
+    as_json: bool,
 ) -> None:
     """Catch up, then show the rules worth turning on."""
-    from cli import report_json, workspace
+    if html and str(html).startswith("-"):
+        raise click.UsageError(f"--html needs a file name, not {str(html)!r}. Try --html report.html.")
+    from cli import report_json, report_results, workspace
+    from daemon.findings import results
 
+    chosen = selection._replace(folder=None) if demo else selection
     with workspace.made_up() if demo else workspace.caught_up() as opened, opened.store.snapshot():
-        found = workspace.report(opened, selection._replace(folder=None) if demo else selection, instructions, starter)
+        found = workspace.report(opened, chosen, instructions, starter)
+        so_far = results.of(opened.store, chosen, baseline)
         summary = opened.store.note(SUMMARY)
+    flags = options.repeated(selection, instructions, starter)
+    if html:
+        from cli import report_html
+
+        report_html.write(html, report_html.render(found, so_far, summary, flags, demo=demo))
     if as_json:
-        print_json({**report_json.of(found, summary), "demo": demo})
+        print_json({**report_json.of(found, summary), **report_results.as_json(so_far), "demo": demo})
+    elif html:
+        say(f"Wrote {html}. It may quote your sessions, so read it before you share it.")
+        say(f"Next: open {html.absolute().as_uri()} in a browser.", bold=True)
     elif found.history.stored or instructions or starter or summary["damaged"] or summary["unreadable_hosts"]:
         from cli import report_text
 
-        flags = options.repeated(selection, instructions, starter)
-        report_text.show(found, summary, flags, full=full, demo=demo)
+        report_text.show(found, so_far, summary, flags, full=full, demo=demo)
     else:
         say(f"{workspace.nothing_found()} Here is the demo instead.\n", fg="yellow")
         click.get_current_context().invoke(report, demo=True, full=full)

@@ -26,10 +26,6 @@ def of(report: Report, summary: dict[str, Any]) -> dict[str, Any]:
         "unreadable_instructions": report.unreadable,
         "proposals": [_row(proposal, ids) for proposal in report.proposals],
         "uncompiled": [_sentence(sentence) for sentence in report.uncompiled],
-        "active": [
-            {"id": entry.id, "title": entry.rule.title, "mode": entry.mode, "sessions": len(evidence.fired)}
-            for entry, evidence in report.active
-        ],
         "skills": [request._asdict() for request in report.requests],
         "block_candidates": [{"id": p.check.id, "sessions": sessions} for p, sessions in report.block_candidates],
         "workflows": [workflow._asdict() for workflow in report.workflows],

@@ -4,9 +4,8 @@ from collections import Counter, defaultdict
 
 from cli import report_rows
 from cli.blocks import Block, Field, Item, Line, Section
-from cli.text import count, day, one_line, short_path
-from daemon.findings.decisions import RECENT_SESSIONS
-from daemon.findings.report import InUse, Report
+from cli.text import count, one_line, short_path
+from daemon.findings.report import Report
 from daemon.mining.check import Declaration
 
 
@@ -48,23 +47,6 @@ def declared(report: Report) -> Section:
             why = f"{sentence.enforced_by} already checks it" if sentence.enforced_by else sentence.why_not
             items.append(Item(f'"{one_line(sentence.text, 160)}" ({why})'))
     return Section("What the instruction files declare", items)
-
-
-def already_on(report: Report) -> Section:
-    return Section(
-        "Rules already on",
-        [Item(f"{on.entry.rule.title} ({on.entry.mode}). {_record(on)}", on.entry.id) for on in report.active],
-    )
-
-
-def _record(in_use: InUse) -> str:
-    entry, start = in_use.entry, in_use.entry.active_since or 0
-    since = in_use.evidence.since(start)
-    if entry.rule.lane == "note" or not since.sessions:
-        return f"On since {day(start)}."
-    share = f"It fired in {len(since.fired):,} of {count(len(since.sessions), 'session')} since {day(start)}."
-    idle = not since.fired and not since.kept and len(since.sessions) >= RECENT_SESSIONS
-    return f"{share} Consider `rules retire {entry.id}`." if idle else share
 
 
 def skills(report: Report) -> Section:

@@ -5,37 +5,43 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from cli import damage, layout, report_rows, report_sections, workspace
+from cli import damage, layout, report_results, report_rows, report_sections, workspace
 from cli.blocks import Line, Section
 from cli.layout import wrap
 from cli.text import HOST_TITLES, count, day, say
 from daemon.findings.proposals import Proposal
 from daemon.findings.report import Report
+from daemon.findings.results import Results
 
 FIRST_SCREEN = 7
 
 
-def show(report: Report, summary: dict[str, Any], flags: str, *, full: bool, demo: bool) -> None:
+def show(report: Report, results: Results, summary: dict[str, Any], flags: str, *, full: bool, demo: bool) -> None:
     """`flags` repeat this report's selection on another command."""
-    for line in opening(report, summary, demo=demo):
+    for line in opening(report, results, summary, demo=demo, full=full):
         layout.draw(line)
-    if not (report.history.sessions or report.proposals or report.uncompiled):
+    if not (
+        report.history.sessions or report.proposals or report.uncompiled or results.asked or (full and results.effects)
+    ):
         return
     for section in report_sections.blamed(report):
         layout.section(section)
     if full or not (report.history.sessions or report.offered):
-        for section in everything(report, flags):
+        for section in everything(report, results, flags):
             layout.section(section)
     else:
         for number, proposal in enumerate(sorted(report.offered[:FIRST_SCREEN], key=_reach), start=1):
             report_rows.show(number, proposal, flags=_needed(proposal, flags))
+        if results.asked:
+            layout.section(report_results.friction(results))
     say()
     wrap(f"Next: {next_step(report, flags, full=full, demo=demo)}", bold=True)
 
 
-def opening(report: Report, summary: dict[str, Any], *, demo: bool) -> list[Line]:
+def opening(report: Report, results: Results, summary: dict[str, Any], *, demo: bool, full: bool) -> list[Line]:
     lines = [Line("Demo: these sessions are made up, and your store is untouched.", "warning")] * demo
     lines += _summary(report) if report.history.sessions else [Line(workspace.why_empty(report.history), "strong")]
+    lines += report_results.headline(results, full=full)
     lines += [Line(f"{sentence} `rules status` has the details.", "warning") for sentence in damage.sentences(summary)]
     return lines + [Line(problem, "warning") for problem in report.unreadable]
 
@@ -54,14 +60,15 @@ def _needed(proposal: Proposal, flags: str) -> str:
     return flags.partition(" --instructions ")[0].removesuffix(" --starter")
 
 
-def everything(report: Report, flags: str) -> list[Section]:
+def everything(report: Report, results: Results, flags: str) -> list[Section]:
     """What `--full` and the page both show."""
     return [
         report_sections.standards(report),
         *_proposed(report, flags),
         report_sections.unbroken(report, flags),
         report_sections.declared(report),
-        report_sections.already_on(report),
+        report_results.already_on(results),
+        report_results.friction(results),
         report_sections.skills(report),
         report_sections.block_candidates(report),
         report_sections.workflows(report),
@@ -100,7 +107,6 @@ def _summary(report: Report) -> list[Line]:
     lines.append(Line(" ".join(parts)))
     counts = {
         "declared but not broken": len(report.decided("declared_unbroken")),
-        "already on": len(report.active),
         "skipped as rare, harmless, over or covered": len(report.decided("skip")),
     }
     if any(counts.values()):

@@ -1,15 +1,15 @@
 """Everything about one rule, for people and for scripts."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cli import book_table, rule_text, trials, workspace
+from cli import book_table, effect_text, layout, rule_text, trials, workspace
 from cli.names import Names
 from cli.report_rows import LANES
-from cli.text import HOST_TITLES, count, day, iso, one_line, print_json, say
+from cli.text import HOST_TITLES, day, iso, one_line, print_json, say
 from cli.workspace import Workspace
 from daemon.engine.schema import Rule
+from daemon.findings.effect import Effect, of_rules
 from daemon.ingest.history import History, Selection, select
 from daemon.rulebook import citations, live
 from daemon.rulebook.backtest import Hit, backtest
@@ -20,12 +20,6 @@ from daemon.rulebook.live import LiveFire
 _LABEL_WIDTH = 12
 _FIRES_SHOWN = 5
 _NOT_THE_CHECK = {"title", "statement", "examples", "delivery", "scope_repos", "did", "what", "quote_rx", "claude_md"}
-_OUTCOMES = {
-    "heeded": "not repeated",
-    "ignored": "done again anyway",
-    "overridden": "overridden",
-    "unknown": "not known yet",
-}
 _ORIGINS = {
     "declared": "An instruction file declares it",
     "asserted": "You stated it",
@@ -49,6 +43,7 @@ class Page(NamedTuple):
     live: list[LiveFire]
     flags: str = ""
     """What another command needs to find a candidate."""
+    effect: Effect | None = None
 
 
 def gather(opened: Workspace, names: Names, id: str, selection: Selection) -> Page:
@@ -59,7 +54,8 @@ def gather(opened: Workspace, names: Names, id: str, selection: Selection) -> Pa
         quotes = [Quote(each.text, each.at, source) for each in cited for source in each.sources or ()]
         successors = (other for other in names.entries.values() if id in other.supersedes and other.state == "proposed")
         hits = book_table.replayed(opened, [entry], history)[id]
-        return Page(entry, True, rule, quotes, hits, history, next(successors, None), live.fires(store, id))
+        page = Page(entry, True, rule, quotes, hits, history, next(successors, None), live.fires(store, id))
+        return page._replace(effect=next(iter(of_rules(store, [id])), None))
     draft = names.draft(id)
     unseen = rule.source == "catalogue" and not names.proposal(id)
     entry = Entry(id, rule, "built-in" if unseen else draft.origin, suggested_mode=draft.suggested_mode)
@@ -78,6 +74,7 @@ def print_as_json(page: Page) -> None:
             "live_fires": [
                 {**fire._asdict(), "at": iso(fire.at), "happened_anyway": fire.happened_anyway} for fire in page.live
             ],
+            "effect": page.effect and effect_text.as_json(page.effect),
             "history": [{"at": iso(at), "what": what, "detail": detail} for at, what, detail in page.entry.history],
         }
     )
@@ -98,6 +95,8 @@ def show(page: Page) -> None:
         _field("Replay", _replay(page))
     if entry.active_since:
         _field("Live", _live(page.live))
+    for label, text in effect_text.fields(page.effect) if page.effect else ():
+        layout.wrap(text, label.ljust(_LABEL_WIDTH))
     _field("History", (f"{day(at)}: {_happened(what, detail)}" for at, what, detail in entry.history))
     say(f"Next: {_next_step(page)}.", bold=True)
 
@@ -137,17 +136,15 @@ def _replay(page: Page) -> list[str]:
 
 
 def _live(fires: list[LiveFire]) -> list[str]:
-    heard = [fire for fire in fires if fire.action not in ("muted", "overridden")]  # those follow one that was heard
+    heard = [fire for fire in fires if fire.heard]
     if not heard:
         return ["It has not spoken to an agent yet."]
-    sessions = count(len({fire.session_id for fire in heard}), "session")
-    outcomes = ", ".join(f"{n:,} {_OUTCOMES[each]}" for each, n in Counter(f.outcome for f in heard).most_common())
-    lines = [f"{count(len(heard), 'fire')} in {sessions}: {outcomes}."]
+    lines = [effect_text.outcomes(heard)]
     for fire in heard[:_FIRES_SHOWN]:
         where = f"{HOST_TITLES.get(fire.host, fire.host)} {fire.session_id[:13]}"
         lines.append(f"{day(fire.at):>11}  {where}  {fire.action}  {one_line(fire.detail, 60)}".rstrip())
         if fire.next:
-            lines.append(f"{'':11}  then: {one_line(fire.next, 70)} ({_OUTCOMES[fire.outcome]})")
+            lines.append(f"{'':11}  then: {one_line(fire.next, 70)} ({effect_text.OUTCOMES[fire.outcome]})")
     return lines
 
 

@@ -30,7 +30,7 @@ def probe(rule: Rule) -> Probe | None:
     if not (rule.matcher and (matcher := _widened(rule.matcher))):
         return None
     scope = {name: value for name, value in Probe.of(rule).check.items() if name.startswith("scope_")}
-    return Probe({**scope, "matcher": matcher}, Stakes())
+    return Probe({**scope, "matcher": matcher}, Stakes(), only_counted=True)
 
 
 def _widened(matcher: Matcher) -> dict[str, Any] | None:

@@ -23,6 +23,8 @@ _BEHAVIOUR |= {name for name in Rule.model_fields if name.startswith("scope_")}
 class Probe(Struct, frozen=True):
     check: dict[str, Any]
     stakes: cost.Stakes
+    only_counted: bool = False
+    """Its fires are too many to keep, so they are counted with the times that a rule was kept."""
 
     @classmethod
     def of(cls, rule: Rule, weighing: Weighing | None = None) -> "Probe":
@@ -54,7 +56,7 @@ class Replayed(NamedTuple):
 
 class _Compiled(NamedTuple):
     rules: RuleSet
-    stakes: dict[str, cost.Stakes]
+    probes: dict[str, Probe]
     wrappers: tuple[str, ...]
 
 
@@ -62,7 +64,7 @@ class _Compiled(NamedTuple):
 def _compiled(encoded: bytes, wrappers: tuple[str, ...]) -> _Compiled:
     probes = {str(probe.key): probe for probe in msgspec.msgpack.decode(encoded, type=list[Probe])}
     rules = {id: Rule(title=id, statement=id, **probe.check) for id, probe in probes.items()}
-    return _Compiled(RuleSet(rules, wrappers), {id: probe.stakes for id, probe in probes.items()}, wrappers)
+    return _Compiled(RuleSet(rules, wrappers), probes, wrappers)
 
 
 def run(job: Job) -> list[Replayed]:
@@ -77,13 +79,15 @@ def run(job: Job) -> list[Replayed]:
 
 def _replay(compiled: _Compiled, session: Session, repo: str, corrections: set[int]) -> Replayed:
     moments = list(replay(compiled.rules, session, repo))
-    fires = []
+    fires, kept = [], Counter(id for moment in moments for id in moment.kept)
     for moment in moments:
         entry = session.entries[index := max(moment.at_step, 0)]
         for fire in moment.fires:
-            rule, stakes = compiled.rules.rules[fire.rule], compiled.stakes[fire.rule]
-            paid = cost.of(rule, stakes, session.entries, index, corrections, compiled.wrappers)
+            rule, probe = compiled.rules.rules[fire.rule], compiled.probes[fire.rule]
+            if probe.only_counted:
+                kept[fire.rule] += 1
+                continue
+            paid = cost.of(rule, probe.stakes, session.entries, index, corrections, compiled.wrappers)
             row = session.key, int(fire.rule), entry.key, entry.at, fire.detail, *paid
             fires.append(tuple(value[:_MAX_TEXT] if isinstance(value, str) else value for value in row))
-    kept = Counter(id for moment in moments for id in moment.kept)
     return Replayed(session.key, fires, [(session.key, int(id), times) for id, times in kept.items()])

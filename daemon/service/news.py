@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from daemon.findings import report
+from daemon.findings import effect, report, upkeep
 from daemon.ingest import history
 from daemon.settings import Settings
 from store.database import Store
@@ -27,6 +27,17 @@ def report_rows(store: Store, settings: Settings) -> Iterable[News]:
     return [News(f"row {each.check.id}", "new rule", "rules report --all-repos") for each in offered]
 
 
+_NEEDING = {"retire": "idle rule", "pause": "ignored rule", "narrow": "nagging rule", "check_hooks": "undelivered rule"}
+
+
+def rules_to_change(store: Store, settings: Settings) -> Iterable[News]:
+    for each in effect.of_rules(store):
+        if found := upkeep.suggest(each):
+            key, command = f"{found.action} {each.entry.id} {each.since}", f"rules show {each.entry.id}"
+            yield News(key, _NEEDING[found.action], command)
+
+
 SOURCES: list[Source] = [
     report_rows,
+    rules_to_change,
 ]
