@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @options.as_json
 def activate(wanted: tuple[str, ...], mode: "Mode | None", dry_run: bool, yes: bool, as_json: bool) -> None:
     """Turn filed rules on, or change their mode."""
-    from cli import rule_text
+    from cli import repo_notices, rule_text
     from daemon import paths
     from daemon.hook import calling
     from daemon.rulebook import book, switching
@@ -37,6 +37,8 @@ def activate(wanted: tuple[str, ...], mode: "Mode | None", dry_run: bool, yes: b
         planned = switching.plan(entries, ids, mode)
         for activation in () if as_json else planned:
             _show(activation)
+            if activation.changes:
+                repo_notices.before_activation(entries, activation.entry, activation.replaces)
         if (changes := sum(activation.changes for activation in planned)) and not dry_run:
             confirm.ask(f"Turn on {count(changes, 'rule')}?", yes)
             planned = switching.activate(store, ids, mode)

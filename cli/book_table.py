@@ -9,7 +9,7 @@ from cli.workspace import Workspace
 from daemon.findings import fires
 from daemon.ingest.history import History
 from daemon.rulebook.backtest import Hit, backtest
-from daemon.rulebook.book import Entry, State
+from daemon.rulebook.book import REPO, Entry, State
 
 _ORDER = ("active", *get_args(State))
 
@@ -31,7 +31,7 @@ def replayed(opened: Workspace, entries: list[Entry], history: History) -> dict[
     return hits
 
 
-def show(entries: list[Entry], sessions: dict[str, int], history: History) -> None:
+def show(entries: list[Entry], sessions: dict[str, int], history: History, notices: list[str]) -> None:
     if not entries:
         say("Your rulebook is empty. Next: run `rules report`, then `rules propose`.", bold=True)
         return
@@ -44,12 +44,14 @@ def show(entries: list[Entry], sessions: dict[str, int], history: History) -> No
                 entry.mode if entry.state == "active" else "",
                 f"{sessions[entry.id]:,}" if entry.id in sessions else "",
                 one_line(entry.rule.title),
-                one_line(", ".join(entry.rule.scope_repos), 28) or "all",
+                one_line(", ".join(entry.rule.scope_repos), 28) + " (.rules/)" * (entry.book == REPO) or "all",
             )
             for entry in entries
         ],
     )
     among = f"{count(len(history.sessions), 'session')} {workspace.scope(history)}"
     say(f"SESSIONS: those it fires in, of {among}." if history.sessions else workspace.why_empty(history), dim=True)
+    for notice in notices:
+        say(notice, fg="yellow")
     waiting = any(entry.state == "proposed" for entry in entries)
     say(f"Next: `rules show ID`{', or `rules activate ID` to turn one on' if waiting else ''}.", bold=True)

@@ -19,7 +19,7 @@ def list(selection: "Selection", as_json: bool) -> None:
 
     Every rule is listed. The options choose the sessions that its fires are counted in.
     """
-    from cli import book_table, rule_text, workspace
+    from cli import book_table, repo_notices, rule_text, workspace
     from daemon.ingest.history import select
     from daemon.rulebook import book
 
@@ -27,8 +27,10 @@ def list(selection: "Selection", as_json: bool) -> None:
         history, entries = select(opened.store, selection), book_table.ordered(book.entries(opened.store).values())
         counted = [entry for entry in entries if as_json or entry.in_play]
         hits = book_table.replayed(opened, counted, history)
+        repo_notices.problems(opened.store, here=False)
+        notices = repo_notices.changes(opened.store, entries)
     sessions = {id: len({hit.session for hit in found}) for id, found in hits.items()}
     if as_json:
         print_json([{**rule_text.as_json(entry), "sessions": sessions[entry.id]} for entry in entries])
     else:
-        book_table.show(entries, sessions, history)
+        book_table.show(entries, sessions, history, notices)

@@ -1,5 +1,6 @@
 """`rules propose`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,11 +22,11 @@ _IDS_IN_A_HINT = 7
 @click.argument("wanted", metavar="[ID|FILE]...", nargs=-1)
 @click.option(
     "--rulebook",
-    type=click.Choice(["personal"], case_sensitive=False),
+    type=click.Choice(["personal", "repo"], case_sensitive=False),
     default="personal",
-    expose_value=False,
-    help="The book to file in.",
+    help="Your own book, or this repository's .rules/ folder, which teammates get once you commit it.",
 )
+@click.option("--quotes", is_flag=True, help="With --rulebook repo, allow your own words and real commands.")
 @options.selection
 @options.instructions
 @options.starter
@@ -33,6 +34,8 @@ _IDS_IN_A_HINT = 7
 @options.as_json
 def propose(
     wanted: tuple[str, ...],
+    rulebook: str,
+    quotes: bool,
     selection: "Selection",
     instructions: tuple[Path, ...],
     starter: bool,
@@ -45,7 +48,7 @@ def propose(
     Give ids from the report, or JSON or TOML files. With neither, walk through the report's rows and answer yes, no,
     edit or later; --yes then files each row, except the declared rules that were never broken.
     """
-    from cli import rule_text, walk, workspace
+    from cli import repo_book, rule_text, walk, workspace
     from cli.names import Names
     from daemon.findings import summary
     from daemon.hook import calling
@@ -53,14 +56,17 @@ def propose(
 
     with workspace.caught_up() as opened:
         names, wrappers = Names(opened, selection, instructions, starter), opened.sync.settings.wrappers
+        shared = repo_book.RepoBook(opened, names, selection, quotes) if rulebook == "repo" else None
+        new_desk = shared.desk if shared else partial(Desk, opened.store, wrappers)
+        rows, unbroken = ([], []) if wanted else walk.waiting(names)
+        if shared:
+            rows, unbroken = shared.fit(rows), shared.fit(unbroken)
         try:
             if not (wanted or dry_run or yes or as_json):
-                filings = walk.Walk(opened.store, wrappers, names).run()
+                filings = walk.Walk(opened.store, new_desk, names).run(rows, unbroken)
             else:
                 chosen = [draft for name in wanted for draft in _drafts(names, name)]
-                if not wanted:
-                    chosen = [names.draft_of(proposal) for proposal in walk.waiting(names)[0]]
-                desk = Desk(opened.store, wrappers, chosen)
+                desk = new_desk([*chosen, *map(names.draft_of, rows)])
                 filings = desk.plan()
                 for filing in () if as_json else filings:
                     rule_text.show_filing(filing)
@@ -107,4 +113,6 @@ def _last_line(filings: "list[Filing]", dry_run: bool) -> str:
         ids = " ".join(entry.id for entry in new if entry.suggested_mode == mode)
         commands.append(f"`rules activate {ids}{'' if mode == 'advise' else f' --mode {mode}'}`")
     next_step = " and ".join(commands) if len(new) <= _IDS_IN_A_HINT else "`rules list`, then `rules activate ID`"
+    if new[0].book == "repo":
+        next_step = f"commit .rules/ to share it, and for yourself {next_step}"
     return f"Filed {count(len(new), 'rule')} as proposed, and turned nothing on. Next: {next_step}."

@@ -4,7 +4,7 @@ from typing import Any
 
 from cli.text import count, one_line, say
 from daemon.engine.schema import Case, CaseStep, Rule
-from daemon.rulebook.book import Entry
+from daemon.rulebook.book import PERSONAL, Entry
 from daemon.rulebook.cases import Trial
 from daemon.rulebook.filing import Filing
 
@@ -92,7 +92,13 @@ def show_filing(filing: Filing, *, heading: bool = True) -> None:
     else:
         say(f"    {_proof(filing)}")
         show_conflicts(filing)
-        say(f"    It goes in your personal rulebook, and reaches only your own agents, {reach(entry.rule)}.")
+        say(f"    {_destination(entry)}")
+
+
+def _destination(entry: Entry) -> str:
+    if entry.book == PERSONAL:
+        return f"It goes in your personal rulebook, and reaches only your own agents, {reach(entry.rule)}."
+    return f"It goes in {entry.rule.source_ref}. Once committed, it is proposed to all who work {reach(entry.rule)}."
 
 
 def _proof(filing: Filing) -> str:

@@ -1,6 +1,7 @@
 """Walking through the report's rows on a terminal. Each answer is saved at once, so leaving loses none."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -31,12 +32,11 @@ def _answer(typed: str) -> str:
 
 
 class Walk:
-    def __init__(self, store: Store, wrappers: tuple[str, ...], names: Names) -> None:
-        self._store, self._wrappers, self._names = store, wrappers, names
+    def __init__(self, store: Store, desk: Callable[[list[Draft]], Desk], names: Names) -> None:
+        self._store, self._desk, self._names = store, desk, names
         self._filed: list[Filing] = []
 
-    def run(self) -> list[Filing]:
-        rows, unbroken = waiting(self._names)
+    def run(self, rows: list[Proposal], unbroken: list[Proposal]) -> list[Filing]:
         if not (rows or unbroken):
             history = self._names.report().history
             nothing = f"No rule is waiting for an answer {workspace.scope(history)}."
@@ -44,7 +44,7 @@ class Walk:
             return []
         confirm.need_terminal()
         drafts = [self._names.draft_of(proposal) for proposal in rows]
-        desk = Desk(self._store, self._wrappers, drafts)
+        desk = self._desk(drafts)
         if rows:
             say(
                 f"{count(len(rows), 'rule')} to look at. Yes files one, and turns nothing on. No dismisses it for good."
@@ -68,7 +68,7 @@ class Walk:
             if answer == "edit":
                 try:
                     text = click.edit(text, extension=".toml", require_save=False) or ""
-                    desk, place = Desk(self._store, self._wrappers, [_edited(offered, text)]), 0
+                    desk, place = self._desk([_edited(offered, text)]), 0
                     filing = desk.plan()[0]
                     say(f"{one_line(filing.entry.rule.title)}: {one_line(filing.entry.rule.statement, 400)}", bold=True)
                 except (RulesError, click.ClickException) as error:
@@ -99,8 +99,8 @@ class Walk:
         say(f"\nYour instruction files declare {count(len(unbroken), 'more rule')}, rarely or never broken:", bold=True)
         for proposal in unbroken:
             say(f"    {proposal.check.id}  {one_line(proposal.rule.title)}")
-        if click.confirm("File these too, in your personal rulebook?", default=False):
-            self._file(Desk(self._store, self._wrappers, [self._names.draft_of(proposal) for proposal in unbroken]))
+        if click.confirm("File these too?", default=False):
+            self._file(self._desk([self._names.draft_of(proposal) for proposal in unbroken]))
 
 
 def _edited(offered: Draft, text: str) -> Draft:

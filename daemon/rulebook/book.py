@@ -21,6 +21,7 @@ from store.format import RULE_COUNTS
 from store.rule_events import CHANGES, Activated, Change, Cited, Dismissed, Filed, Mode, Retired, Superseded
 
 PERSONAL = "personal"
+REPO = "repo"
 
 State = Literal["proposed", "active", "retired", "superseded"]
 

@@ -6,6 +6,7 @@ from daemon.engine.schema import MAX_STATEMENT, MAX_TITLE, Examples, Rule
 from daemon.hosts.loose import without_surrogates
 from daemon.ingest.secrets import redact
 from daemon.rulebook import citations
+from daemon.rulebook.book import PERSONAL
 from store.rule_events import Cited, Mode, Source
 
 WRITTEN = "written"
@@ -27,6 +28,7 @@ class Draft(NamedTuple):
     quotes: tuple[Quote, ...] = ()
     drawn_from: tuple[Source, ...] = ()
     """The sessions that it was mined from, whose text its wording and examples may hold."""
+    book: str = PERSONAL
 
     def parted(self, id: str) -> tuple[Rule, list[Cited]]:
         """The rule, and what must go when sessions are erased."""

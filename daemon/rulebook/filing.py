@@ -98,6 +98,7 @@ class Desk:
         id = same.id if same else _free_id(draft, entries)
         rule, cited = draft.parted(id)
         entry = Entry(id, rule, draft.origin, suggested_mode=draft.suggested_mode, candidate=draft.candidate)
+        entry.book = draft.book
         trials = cases.try_examples(self._rules, key)
         if not all(trial.passed for trial in trials):
             return Filing(entry, "failed", trials)
@@ -131,7 +132,7 @@ def _key(place: int) -> str:
 
 def _free_id(draft: Draft, entries: dict[str, Entry]) -> str:
     """A candidate keeps its id. A later version of it, or a rule from a file, gets one from its content."""
-    if draft.candidate and draft.candidate not in entries:
+    if draft.candidate and draft.candidate not in entries and draft.book == book.PERSONAL:
         return draft.candidate
     number = int(marks.content(draft.rule)[:_ID_LENGTH], 16)
     return next(id for step in count() if (id := f"{number + step:0{_ID_LENGTH}x}") not in entries)
@@ -142,6 +143,8 @@ def _blocker(entry: Entry, found: list[Conflict]) -> Conflict | None:
     is_revision = any(conflict.kind == "revision" and conflict.other.in_play for conflict in found)
     for conflict in found:
         other = conflict.other
+        if entry.book == book.REPO and (other.book != book.REPO or other.in_play):
+            continue  # what a team shares is put to the person
         if conflict.kind == "same_check" and marks.cover(other.rule.scope_repos, entry.rule.scope_repos):
             wanted_after_all = any(c.kind == "same_check" and c.other.state == "proposed" for c in found)
             if other.state == "active" or (other.state == "retired" and not (is_revision or wanted_after_all)):
@@ -153,6 +156,8 @@ def _superseded(entry: Entry, found: list[Conflict], entries: dict[str, Entry]) 
     ids: list[str] = []
     for kind, other, _ in found:
         covers = marks.cover(entry.rule.scope_repos, other.rule.scope_repos)
+        if other.book != entry.book:
+            continue  # a clash across books is named, and left to the person
         if other.in_play and (kind == "revision" or (kind in ("same_check", "same_fires") and covers)):
             # A proposal that is replaced hands on the active rules that it was waiting to replace.
             ids += other.id, *(id for id in other.supersedes if entries[id].state == "active")

@@ -8,6 +8,7 @@ from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import Rule
 from daemon.hosts.files import printable
 from daemon.rulebook import cases, drafts, files, marks
+from daemon.rulebook.book import REPO
 from daemon.rulebook.drafts import Draft
 from daemon.rulebook.visible import INVISIBLE
 from store.errors import RulesError
@@ -54,9 +55,15 @@ def read(top: str, repo: str, wrappers: tuple[str, ...]) -> Found:
 
 def as_filed(rule: Rule, repo: str, name: str) -> Draft:
     """Whatever the file says, it reaches only its own repository, and cannot name a rule to replace."""
-    fixed = {"scope_repos": (repo,), "source": FOLDER, "source_ref": name, "supersedes_rule_id": None}
-    draft = drafts.written(rule)
-    return draft._replace(rule=drafts.storable(rule.model_copy(update=fixed)))
+    fixed = {
+        "scope_repos": (repo,),
+        "source": FOLDER,
+        "source_ref": name,
+        "supersedes_rule_id": None,
+        "claude_md": None,
+    }
+    stored = drafts.storable(rule.model_copy(update=fixed))
+    return drafts.written(rule)._replace(rule=stored, candidate=f"{repo}/{name}", book=REPO)
 
 
 def _checked(path: Path, wrappers: tuple[str, ...]) -> Rule:

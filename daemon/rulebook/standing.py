@@ -63,4 +63,6 @@ def _sentence(rule: Rule) -> list[str]:
 
 
 def load(store: Store) -> Standing:
-    return Standing(book.entries(store), citations.everything(store))
+    # That a rule has left a repository's book is no answer of the person's.
+    entries = {id: e for id, e in book.entries(store).items() if (e.book, e.state) != (book.REPO, "superseded")}
+    return Standing(entries, citations.everything(store))

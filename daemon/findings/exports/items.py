@@ -43,8 +43,9 @@ def is_authored(rule: Rule, origin: str) -> bool:
     return origin in (WRITTEN, "declared", "starter") or rule.source == "catalogue"
 
 
-def of_row(proposal: Proposal, *, quotes: bool) -> Item:
-    rule = proposal.rule.model_copy(update={"mode": proposal.suggested_mode})
+def of_row(proposal: Proposal, *, quotes: bool, instead: Rule | None = None) -> Item:
+    """`instead` is the row's rule as the person edited it."""
+    rule = instead or proposal.rule.model_copy(update={"mode": proposal.suggested_mode})
     item = of(proposal.check.id, rule, proposal.origin, said_in(proposal), evidence_of(proposal, quotes), quotes=quotes)
     declared = proposal.declaration and not proposal.declaration.path.startswith("~") and not proposal.blame
     return item._replace(
