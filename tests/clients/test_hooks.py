@@ -7,7 +7,19 @@ from daemon.hosts.codex import trust
 from daemon.service import hooks
 from tests.clients.model import Model, Shell, Write
 from tests.clients.runners import Claude, Codex, CodexDirect
-from tests.daemon.hook.support import CHECK_FIRST, ERROR, NAME, NOTE, PIP, PRINT, live_fires, replayed, turn_on
+from tests.daemon.hook.support import (
+    CHECK_FIRST,
+    ERROR,
+    NAME,
+    NOTE,
+    PIP,
+    PRINT,
+    live_fires,
+    replayed,
+    serving,
+    turn_on,
+    without_the_engine,
+)
 from tests.support import bash, repository
 
 
@@ -27,14 +39,25 @@ def client(request, home, model, shop):
     return request.param(home, model, shop)
 
 
+@pytest.fixture(params=["stopped", "running"])
+def service(request, home):
+    """Hooks are installed. While the service runs, the client cannot start the engine, so it must use the socket."""
+    home.run("setup", "--yes")
+    if request.param == "stopped":
+        yield
+        return
+    without_the_engine(home)
+    with serving(home):
+        yield
+
+
 def assert_replay_equals_live(home, session_id):
     fired = [(fire.session_id, fire.step, fire.rule, fire.detail) for fire in live_fires(home)]
     assert fired
     assert Counter(fired) == Counter(fire for fire in replayed(home) if fire[0] == session_id)
 
 
-def test_every_lane_reaches_the_model_at_its_moment(home, client, shop):
-    home.run("setup", "--yes")
+def test_every_lane_reaches_the_model_at_its_moment(home, client, shop, service):
     (shop / "check.sh").write_text("test -e fixed\n")
     hello = {**PIP, **bash(command="touch hello"), "scope_repos": ["shop"], "scope_branches": ["main"]}
     turn_on(home, NOTE, NAME, ERROR, hello)
@@ -71,8 +94,7 @@ def test_every_lane_reaches_the_model_at_its_moment(home, client, shop):
     ]
 
 
-def test_a_rule_found_in_one_run_stops_the_command_in_the_next(home, client, shop):
-    home.run("setup", "--yes")
+def test_a_rule_found_in_one_run_stops_the_command_in_the_next(home, client, shop, service):
     victim = shop / "cart.py"
     victim.write_text("")
     client.run("Tidy up.", Shell("unlink cart.py"))

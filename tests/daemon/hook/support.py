@@ -107,6 +107,12 @@ def install(home):
     ]
 
 
+def without_the_engine(home):
+    """Make the installed client unable to start the engine, so that any verdict is the service's."""
+    copy = home.data / "hook/rules-hook.py"
+    copy.write_text(copy.read_text().replace("rulesd.hook()", "exit(1)"))
+
+
 def as_host(command, payload, cwd="/", **environment):
     data = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
     environment = {"PATH": "/usr/bin:/bin", "HOME": "/nonexistent", **environment}

@@ -211,6 +211,13 @@ def test_a_locked_store_is_not_waited_for(home, mode):
     assert [fire.action for fire in live_fires(home)] == ["blocked"]
 
 
+def test_a_damaged_store_leaves_the_rules_as_they_were_last_read(home):
+    turn_on(home, NPM, mode="block")
+    ask(home, before("ls"))
+    home.store.write_bytes(b"not a database" * 100)
+    assert refusal(ask(home, before("npm install")))
+
+
 def test_a_missing_store_is_not_created(home):
     assert ask(home, before("npm install")) == {}
     assert not home.data.exists()

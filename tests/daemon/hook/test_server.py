@@ -22,6 +22,7 @@ from tests.daemon.hook.support import (
     refusal,
     serving,
     turn_on,
+    without_the_engine,
     writing,
 )
 from tests.support import Home, wait_until
@@ -31,13 +32,6 @@ from tests.support import Home, wait_until
 def command(home):
     turn_on(home, NPM, mode="block")
     return install(home)
-
-
-def without_the_engine(home, command):
-    """The same client, but unable to start the engine, so that any verdict is the service's."""
-    copy = home.data / "hook/rules-hook.py"
-    copy.write_text(copy.read_text().replace("rulesd.hook()", "exit(1)"))
-    return command
 
 
 def raw_socket(home, use):
@@ -51,7 +45,8 @@ def raw_socket(home, use):
 @pytest.mark.parametrize("folder", ["h", "long é" * 30], ids=["short", "long"])
 def test_the_service_judges_and_sees_a_change_at_the_next_call(tmp_path, folder):
     home = Home(tmp_path / folder)
-    command = without_the_engine(home, install(home))
+    command = install(home)
+    without_the_engine(home)
     with serving(home):
         assert calling.is_running(home.store)
         assert as_host(command, before("npm install")) == {}
@@ -110,7 +105,8 @@ def test_silent_peers_hold_up_nobody(home, command):
     with serving(home), ExitStack() as stack:
         for _ in range(20):
             stack.enter_context(raw_socket(home, socket.socket.connect)).sendall(b"hook claude\n{")
-        assert refusal(as_host(without_the_engine(home, command), before("npm install")))
+        without_the_engine(home)
+        assert refusal(as_host(command, before("npm install")))
 
 
 @pytest.mark.parametrize(
@@ -131,7 +127,7 @@ def test_garbage_passes_and_a_huge_edit_is_judged(home, command):
 
 def test_parallel_calls_give_advice_once(home, command):
     turn_on(home, PIP)
-    without_the_engine(home, command)
+    without_the_engine(home)
     with serving(home), ThreadPoolExecutor(6) as pool:
         answers = list(pool.map(lambda name: as_host(command, before(f"pip install {name}")), "abcdef"))
     assert sum(bool(advice(answer)) for answer in answers) == 1
