@@ -71,7 +71,7 @@ def branch_at(folder: str) -> str:
     except (OSError, ValueError):
         return ""
     if head == f"{_BRANCH}.invalid":  # the refs are in a reftable
-        from daemon.ingest.folders import _git
+        from daemon.git import ask
 
-        return _git(folder, "branch", "--show-current")
+        return ask(folder, "branch", "--show-current")
     return head.removeprefix(_BRANCH) if head.startswith(_BRANCH) else ""

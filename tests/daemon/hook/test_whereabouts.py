@@ -1,0 +1,19 @@
+import os
+
+from daemon.hook.whereabouts import branch_at
+from tests.support import git, repository
+
+
+def test_the_branch_is_found_from_a_subfolder_and_in_a_worktree(tmp_path):
+    shop = repository(tmp_path / "shop")
+    git(shop, "worktree", "add", "-b", "fix/tax", tmp_path / "fix")
+    git(shop, "worktree", "add", "--detach", tmp_path / "loose")
+    folders = "shop/src/gone", "fix", "loose"
+    assert [branch_at(str(tmp_path / folder)) for folder in folders] == ["main", "fix/tax", ""]
+
+
+def test_git_is_asked_when_the_refs_are_in_a_reftable(home, monkeypatch):
+    home.write("shop/.git/HEAD", "ref: refs/heads/.invalid\n")
+    home.write("bin/git", "#!/bin/sh\necho topic\n").chmod(0o700)  # reftables need git 2.45
+    monkeypatch.setenv("PATH", f"{home.path}/bin:{os.environ['PATH']}")
+    assert branch_at(str(home.path / "shop")) == "topic"
