@@ -54,8 +54,10 @@ def _cure(scene: Scene, at: int, head: str, quote: str) -> Noted | None:
 
 
 def _complaint(call: Call) -> signatures.Complaint | None:
-    failed = call.result and call.result.status == "failed" and call.command is call.script.commands[-1]
-    return signatures.other(call.result.output, True) if failed and call.result else None
+    if not (call.result and call.result.status == "failed" and call.command is call.script.commands[-1]):
+        return None
+    complaint = signatures.other(call.result.output, signatures.signs(call.result.output), True)
+    return complaint if complaint and complaint.kind == "other" else None
 
 
 def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) -> Iterator[Check]:

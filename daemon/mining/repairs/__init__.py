@@ -1,5 +1,6 @@
 """Rules from commands that keep failing in one way, and from what then made them work."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from daemon.ingest.history import SessionRow
@@ -13,6 +14,7 @@ __all__ = ["Noted", "observe", "propose"]
 
 
 def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) -> Iterable[Check]:
+    in_repo = Counter(session.repo for session in sessions.values())
     for source in (missing, explained, repeated):
         for draft in source.drafts(clues):
-            yield from draft.checks()
+            yield from draft.among(sum(in_repo[repo] for repo in {c.session.repo for c in draft.clues})).checks()

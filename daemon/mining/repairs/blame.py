@@ -1,9 +1,11 @@
 """Which of a call's commands a complaint is about."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from daemon.engine import programs
-from daemon.engine.shell import Command, Script
+from daemon.engine.shell import Command
+from daemon.mining.miner import Scene
 from daemon.mining.repairs import invocation, signatures
 from daemon.mining.repairs.invocation import READERS, Invocation
 from daemon.mining.repairs.signatures import Complaint
@@ -16,8 +18,9 @@ class Suspect(NamedTuple):
     call: Invocation
 
 
-def working(script: Script) -> list[Suspect]:
-    return [Suspect(command, call) for command in script.commands if (call := invocation.of(command))]
+@lru_cache(maxsize=8)
+def working(scene: Scene, text: str) -> list[Suspect]:
+    return [Suspect(command, call) for command in scene.script(text).commands if (call := invocation.of(command))]
 
 
 def suspects(complaint: Complaint, commands: list[Suspect], output: str) -> tuple[Complaint, list[Suspect]]:

@@ -18,6 +18,8 @@ Shape = dict[str, Any]
 END = r"(?:\s|$)"
 _MAX_SIGNATURES = 4
 _MAX_TRIALS = 4
+_SLIP_SHARE = 0.02
+_SLIPS_ENOUGH = 5
 
 
 class Draft(NamedTuple):
@@ -40,6 +42,12 @@ class Draft(NamedTuple):
     harm: Harm = "wasteful"
     neighbour: str = ""
     """A command like the failing one that is fine, for when history shows no repair."""
+    is_slip: bool = False
+    """The error says all that is needed, so it costs one call and is worth a rule only if it is frequent."""
+
+    def among(self, sessions: int) -> "Draft":
+        frequent = min(round(_SLIP_SHARE * sessions), _SLIPS_ENOUGH) if self.is_slip else 0
+        return self._replace(needs=max(self.needs, frequent))
 
     def checks(self) -> Iterator[Check]:
         signatures = list(dict.fromkeys(clue.data.signature for clue in self.clues))

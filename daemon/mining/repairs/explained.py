@@ -10,16 +10,15 @@ from daemon.mining.repairs.draft import END, Draft, Shape, listed, starting
 from daemon.mining.repairs.failure import (
     WITH_A_REPAIR,
     WITHOUT_A_REPAIR,
+    Change,
     Clues,
     Failure,
     by_repair,
     grouped,
     occasions,
 )
-from daemon.mining.repairs.invocation import PINNING, is_plain
+from daemon.mining.repairs.invocation import INTERPRETER, PINNING, is_plain
 from daemon.mining.repairs.signatures import NOT_GLOBS, escape
-
-_INTERPRETER = re.compile(r"python[\d.]*|node|ruby|ssh|(?:ba|z)?sh")
 
 
 def drafts(clues: Clues) -> Iterator[Draft]:
@@ -75,6 +74,7 @@ def _refused(clues: Clues) -> Draft | None:
         shape,
         WITH_A_REPAIR if advice else WITHOUT_A_REPAIR,
         neighbour=refuser,
+        is_slip=not (repo or title),
     )
 
 
@@ -138,9 +138,11 @@ def _unquoted(clues: Clues) -> Draft | None:
 
 def _slow(clues: Clues) -> Draft | None:
     head = clues[0].data.head
-    if _INTERPRETER.fullmatch(head):
+    if INTERPRETER.fullmatch(head):
         return None  # what was slow is some script, a different one each time
-    if occasions([clue for clue in clues if clue.data.changes]) < WITH_A_REPAIR or not is_plain(head):
+    if occasions([clue for clue in clues if Change("patience") in clue.data.changes]) < WITH_A_REPAIR or not is_plain(
+        head
+    ):
         return None
     return Draft(
         f"slow {head}",

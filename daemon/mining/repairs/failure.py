@@ -9,8 +9,9 @@ from msgspec import Struct
 from daemon.ingest.history import DAY
 from daemon.mining.miner import Clue
 
-Kind = Literal["missing", "option", "swapped", "unquoted", "slow", "other", "harmless"]
-"""What is harmless is a line that a green run printed, or the route of a request that worked."""
+Kind = Literal["missing", "option", "swapped", "unquoted", "slow", "other", "ordinary", "harmless"]
+"""What is ordinary looks like a bug in the code, and counts only if the run turned green with no edit.
+What is harmless is a line that a green run printed, or the route of a request that worked."""
 How = Literal["launch", "variable", "folder", "route", "word", "add", "drop", "first", "instead", "patience"]
 """Where several things changed at once, the earlier kind is taken for the cause."""
 

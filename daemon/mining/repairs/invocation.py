@@ -19,7 +19,9 @@ READERS = _names(
     "awk base64 bat cat column cut date diff du egrep fd file find grep head jq less ls nl od ps pwd readlink rg sed "
     "sort stat tail tee tr tree uniq wc xxd Get-Content Get-ChildItem Select-Object Select-String findstr"
 )
+LOOKING = r"git (?:diff|show|log|blame|grep|status|branch)|gh (?:\w+ (?:view|diff|list|checks))|\w+ (?:logs|ps)"
 _IDLE = _names(": [ [[ cd command echo exit false printf pushd popd set sleep test true type wait which")
+INTERPRETER = re.compile(r"python[\d.]*|node|ruby|ssh|(?:ba|z)?sh")
 _TRANSPARENT = _names("command env nohup time")
 PINNING = _names(
     "bun bundle bunx composer deno gradle hatch just make mise mvn npm npx pdm pipenv pnpm poetry rake task uv yarn"
@@ -27,13 +29,15 @@ PINNING = _names(
 _NO_SUBCOMMANDS = READERS | _names("bash cp curl mkdir mv node pytest python python3 rm ruby sh ssh touch")
 # Subcommands that take another.
 _GROUPS = re.compile(r"(?:gh|aws|az|gcloud|glab) (?!api)\S+|(?:npm|pnpm|yarn|bun|mise) run|\S+ (?:compose|mod|stash)")
-_SUBCOMMAND = re.compile(r"[a-z][a-z\d:-]*")
+_SUBCOMMAND = re.compile(r"[a-z][A-Za-z\d:-]*")
+_COMPOSE_OPTIONS = programs.GLOBAL_OPTIONS["docker-compose"]
 _HOME = re.compile(r"(?:/Users|/home|[A-Z]:[/\\]Users)[/\\][^/\\\s]+|/root\b")
 _PLAIN = re.compile(r"[\w@:./\\=+,~$ -]{1,80}")
 _ONE_OFF = re.compile(r"\d{5}|[0-9a-f]{12}|/var/folders|\w@\w+\.[a-z]")
 _ROUTE = re.compile(r"(?:https?://)?/?[\w{}$.:-]+(?:/[\w{}$.%-]+)+/?(?:\?.*)?")
 HOST = r"(?:https?://[^/ ]+|[\w.]+:\d+)"
 CLIENTS = ("gh api", "glab api", "curl", "wget", "http", "xh")
+_CLIENT_PROGRAMS = frozenset(client.split()[0] for client in CLIENTS)
 
 
 class Invocation(NamedTuple):
@@ -53,6 +57,8 @@ class Invocation(NamedTuple):
         head = self.program
         if head not in _NO_SUBCOMMANDS:
             after = self.words[programs.subcommand_at(self.words, self.start) :]
+            if after[:1] == ["compose"]:
+                after = ["compose", *after[programs.skip_options(after, 1, _COMPOSE_OPTIONS) :]]
             for word in takewhile(_SUBCOMMAND.fullmatch, after[:2]):
                 if " " not in head or _GROUPS.fullmatch(head):
                     head += f" {word}"
@@ -67,7 +73,7 @@ class Invocation(NamedTuple):
     @property
     def route(self) -> str:
         """The path that an HTTP client is given, with N for each number."""
-        if not self.head.startswith(CLIENTS):
+        if self.program not in _CLIENT_PROGRAMS or not self.head.startswith(CLIENTS):
             return ""
         found = [word for word in self.words[self.start + 1 :] if _ROUTE.fullmatch(word)]
         url = next((word for word in found if re.match(HOST, word) or " api" in self.head), "")
@@ -95,9 +101,13 @@ def of(command: Command) -> Invocation | None:
     launcher = source.words[: len(source.words) - len(command.argvs[-1])]
     settings = [word for word in launcher if programs.ASSIGNMENT.match(word)]
     wrappers = [word for word in launcher if word not in settings and word not in _TRANSPARENT]
+    wrappers = ["env"] * (wrappers[:1] == ["-u"]) + wrappers
     words = [_short(word) for word in (*wrappers, *source.words[len(launcher) :][:_MAX_WORDS])]
     text = " ".join(map(_short, source.written[:_MAX_WORDS]))
-    return Invocation(text, dict(_short(word).partition("=")[::2] for word in settings), words, len(wrappers))
+    # What follows a bare `pnpm` is as likely a task as a program.
+    is_task = wrappers[:1] in (["pnpm"], ["yarn"]) and programs.subcommand_at(words, 0) == len(wrappers)
+    variables = dict(_short(word).partition("=")[::2] for word in settings)
+    return Invocation(text, variables, words, 0 if is_task else len(wrappers))
 
 
 def bare(word: str) -> str:
@@ -108,6 +118,11 @@ def bare(word: str) -> str:
 def is_plain(text: str) -> bool:
     """Fit to show in a statement: no prose, markup, secret or one-off id."""
     return bool(_PLAIN.fullmatch(text)) and not _ONE_OFF.search(text)
+
+
+def is_plain_shell(text: str) -> bool:
+    """The same for a chain of commands, with their quotes and substitutions."""
+    return all(is_plain(re.sub(r"[\"'()]", "", command)) for command in text.split(" && "))
 
 
 def without_home(text: str) -> str:

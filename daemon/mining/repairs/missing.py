@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from daemon.engine import programs
 from daemon.mining.miner import Clue
-from daemon.mining.repairs import signatures
+from daemon.mining.repairs import signatures, steps
 from daemon.mining.repairs.draft import Draft, Shape, listed, starting
 from daemon.mining.repairs.failure import (
     WITH_A_REPAIR,
@@ -16,7 +16,7 @@ from daemon.mining.repairs.failure import (
     grouped,
     occasions,
 )
-from daemon.mining.repairs.invocation import is_plain
+from daemon.mining.repairs.invocation import is_plain_shell
 
 _MAX_TOOLS = 4
 
@@ -37,20 +37,20 @@ def drafts(clues: Clues) -> Iterator[Draft]:
 def _spelling(program: str, change: Change) -> str:
     """What to type for the program."""
     if change.how == "first":
-        return f"{change.new} && {program}" if change.new.startswith(("source ", ". ", "nvm ", "conda act")) else ""
+        return f"{change.spelled} && {program}" if steps.sets_up_the_shell(change.new) else ""
+    if change.how == "variable":
+        return f'PATH="{change.spelled.removeprefix("PATH=")}" {program}' if change.new == "PATH" else ""
     return change.new if change.old == program else "" if change.old else f"{change.new} {program}"
 
 
 def _ways(program: str, clues: Clues) -> list[tuple[str, Clues]]:
-    ways = by_repair(clues, "launch", "first")
-    return [
-        (way, repaired) for change, repaired in ways if is_plain(change.new) and (way := _spelling(program, change))
-    ]
+    ways = [(_spelling(program, change), shown) for change, shown in by_repair(clues, "launch", "variable", "first")]
+    return [(way, shown) for way, shown in ways if is_plain_shell(way)]
 
 
 def _bare(names: list[str], ways: list[str]) -> Shape:
     """Behind a path or a runner a program may well be found."""
-    elsewhere = rf"(?:/|\s(?:run|exec|--|-m) |^(?:npx|bunx|uvx|pnpm|yarn) ){starting(names)}"
+    elsewhere = rf"(?:/|\s(?:run|exec|--|-m) |^(?:npx|bunx|uvx|pnpm|yarn) ){starting(names)}|^PATH="
     return {"command_rx": starting(names), "command_not_rx": "|^".join([elsewhere, *(starting([w]) for w in ways)])}
 
 

@@ -12,12 +12,13 @@ from daemon.mining.repairs.failure import (
     WITHOUT_A_REPAIR,
     Change,
     Clues,
+    Failure,
     How,
     by_repair,
     grouped,
     occasions,
 )
-from daemon.mining.repairs.invocation import is_plain
+from daemon.mining.repairs.invocation import INTERPRETER, is_plain, is_plain_shell
 from daemon.mining.repairs.signatures import DENIED, escape
 
 _MAX_HEADS = 3
@@ -27,7 +28,7 @@ _HOWS: list[How] = [how for how in get_args(How) if how != "route"]
 def drafts(clues: Clues) -> Iterator[Draft]:
     harmless = [clue for clue in clues if clue.data.kind == "harmless"]
     printed_anyway = {clue.data.signature for clue in harmless}
-    failures = [clue for clue in clues if clue.data.kind == "other" and clue.data.signature not in printed_anyway]
+    failures = [clue for clue in clues if _is_unexplained(clue.data) and clue.data.signature not in printed_anyway]
     denials = {clue.data.signature for clue in failures if patterns.found(DENIED, clue.data.line)}
     places = grouped(failures, lambda c: (None if c.data.signature in denials else c.session.repo, c.data.program))
     for (repo, program), same in places.items():
@@ -38,13 +39,18 @@ def drafts(clues: Clues) -> Iterator[Draft]:
             yield from _denied([clue for clue in same if clue.data.signature in denials - taken])
 
 
+def _is_unexplained(failure: Failure) -> bool:
+    waited = failure.kind == "slow" and any(change.how != "patience" for change in failure.changes)
+    return waited or failure.kind in ("other", "ordinary")
+
+
 def _repaired(repo: str | None, clues: Clues, taken: set[str]) -> Iterator[Draft]:
     """A change that repairs one error twice takes along the other errors that it repaired."""
     for change, repaired in by_repair(clues, *_HOWS):
         by_error = grouped((c for c in repaired if c.data.signature not in taken), lambda clue: clue.data.signature)
         if max(map(occasions, by_error.values()), default=0) < WITH_A_REPAIR:
             continue
-        if all(map(is_plain, filter(None, (change.old, change.new)))):
+        if all(map(is_plain_shell, filter(None, (change.old, change.new)))):
             taken.update(by_error)
             shown = [clue for clue in repaired if clue.data.signature in by_error]
             yield _draft(repo, change, shown, [clue for clue in clues if clue.data.signature in by_error])
@@ -66,10 +72,13 @@ def _heads(clues: Clues) -> list[str]:
 def _draft(repo: str | None, change: Change, repaired: Clues, alike: Clues) -> Draft:
     heads = _heads(repaired)
     shared = [mark for mark in repaired[0].data.marks if all(mark in clue.data.marks for clue in repaired)]
-    setting = next(filter(programs.ASSIGNMENT.match, shared), "")
+    in_front = repaired[0].data.command.partition(repaired[0].data.program)[0]
+    setting = next((m for m in shared if programs.ASSIGNMENT.match(m) and f"{m.partition('=')[0]}=" in in_front), "")
     operands = [mark for mark in shared if not mark.startswith(("-", "~", "/", ".")) and "=" not in mark]
     lines = " ".join(clue.data.line for clue in repaired)
     target = next((word for word in operands if (word if "/" in word else f"/{word}") in lines), "")
+    if INTERPRETER.fullmatch(heads[0]) and change.how in ("add", "drop", "word"):  # the option is some script's
+        target = next(iter(operands), "")
     if target:  # the error is about it, whatever was done to it
         heads += [clue.data.head for clue in alike if target in clue.data.marks]
     heads = list(dict.fromkeys(heads))[:_MAX_HEADS]
@@ -87,8 +96,11 @@ def _draft(repo: str | None, change: Change, repaired: Clues, alike: Clues) -> D
 
 
 def _shape(change: Change, heads: list[str], setting: str, word: str) -> Shape:
-    pattern = starting(heads)
-    if word:
+    pattern, program = starting(heads), heads[0].split()[0]
+    if word.startswith("-") and " " in word:  # a wrong value is wrong for every subcommand, and may come before it
+        flag, _, value = word.partition(" ")
+        pattern = rf"{starting([program])}(?:.*\s)?{escape(flag)}[ =]['\"]?{escape(value)}(?:['\"]|{END})"
+    elif word:
         pattern += rf"(?:.*\s)?['\"]?(?:\./)?{escape(word)}(?:[/='\"]|{END})"
     if setting:
         pattern = rf"(?:\w+=\S* )*{escape(setting)} (?:\S+ )*?{pattern}"
@@ -97,7 +109,9 @@ def _shape(change: Change, heads: list[str], setting: str, word: str) -> Shape:
         "variable": rf"(?:^|\s){escape(change.new)}=",
         "launch": rf"(?:^|\s){starting([change.new])}",
     }
-    if change.how == "launch" and change.old and change.old not in {head.split()[0] for head in heads}:
+    if change.how == "launch" and change.old.endswith(f"/{program}"):
+        pattern = starting([head.replace(program, change.old, 1) for head in heads])
+    elif change.how == "launch" and change.old and change.old not in {head.split()[0] for head in heads}:
         pattern = starting([change.old]) + (f"(?:.*\\s)?{pattern}" if change.old not in heads else "")
     return {"command_rx": pattern, "command_not_rx": done.get(change.how) if change.new else None}
 
@@ -108,5 +122,5 @@ def _spelled(change: Change, repaired: Clues) -> str:
     if change.how == "variable" and any(place.locate("", text.partition("=")[2]).scratch for text in spellings):
         return f"{change.new}=<a temporary folder>"
     enough = 1 if change.how == "first" else WITH_A_REPAIR
-    agreed = (text for text, same in spellings.items() if occasions(same) >= enough and is_plain(text))
+    agreed = (text for text, same in spellings.items() if occasions(same) >= enough and is_plain_shell(text))
     return next(agreed, change.new)

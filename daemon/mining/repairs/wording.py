@@ -4,14 +4,16 @@ import re
 from typing import NamedTuple
 
 from daemon.engine import programs
+from daemon.mining.repairs import steps
 from daemon.mining.repairs.draft import listed
 from daemon.mining.repairs.failure import Change
 
 _SYMPTOMS = {
     r"not permitted|permission denied|read-only|EACCES": "is denied access",
-    r"connection refused|ECONNREFUSED|(?:not|n't|to) (?:connect|reach)": "cannot reach a service",
+    r"connection refused|ECONNREFUSED|(?:not|n't|to) (?:connect|reach)\b": "cannot reach a service",
     r"no module named|(?:find|load) (?:module|package|such file)|MODULE_NOT_FOUND": "cannot find its modules",
-    r"out of memory": "runs out of memory",
+    r"^command (?:timed out|did not complete)": "waits until it times out",
+    r"out of memory|allowed memory size": "runs out of memory",
     r"exec format": "builds a program that cannot run on this machine",
     r"constraints exclude|matched no|no tests? (?:files? )?found": "finds nothing to run",
     r"ERESOLVE": "cannot resolve its dependencies",
@@ -33,6 +35,7 @@ _FORMS = {
     "variable": ("{short} needs `{name}` set", "unless `{name}` is set. Run it with `{new}`.", "without `{name}`"),
     "folder": ("Run {short} from {folder}", "from the wrong folder. Run it from {folder}.", "from the wrong folder"),
     "first": ("Run `{new}` before {short}", "until `{new}` has run. Run that, then try again.", "before `{new}`"),
+    "prefix": ("{short} needs `{new}` in front", "in a fresh shell. Put `{new} &&` in front of it.", "without `{new}`"),
     "instead": ("Use `{new}`, not {short}", "as it is. Run `{new}` instead.", "instead of `{new}`"),
     "launch": ("Use `{new}`, not `{old}`", "as it is. Use `{new}` in place of `{old}`.", "without `{new}`"),
     "wrap": ("Start {short} with `{new}`", "on its own. Put `{new}` in front of it.", "without `{new}`"),
@@ -52,7 +55,8 @@ def of(change: Change, new: str, heads: list[str], setting: str, target: str, li
         "name": change.new,
         "folder": folder(new),
     }
-    form = change.how if change.how != "launch" or (change.old and new) else "wrap" if new else "unwrap"
+    form: str = change.how if change.how != "launch" or (change.old and new) else "wrap" if new else "unwrap"
+    form = "prefix" if form == "first" and steps.sets_up_the_shell(new) else form
     title, rest, did = (text.format_map(values) for text in _FORMS[form])
     return Words([title, f"When `{heads[0]}` {fails}"], f"Here {subject} {fails} {rest}", f"ran {short} {did}")
 

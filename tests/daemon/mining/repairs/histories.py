@@ -32,15 +32,16 @@ def _entry(key, step):
 
 def mined(*sessions, repos=("shop",), turns=1):
     """Each rule's shapes. A session is a list of steps, and sessions take turns over the repositories."""
-    clues = []
+    clues, rows = [], {}
     for key, steps in enumerate(sessions):
         row = SessionRow(key, str(key), "claude", repos[key % len(repos)], SHOP, SHOP, key, key, 1, turns, 1, 0, "")
+        rows[key] = row
         scene = Scene(Session(key, SHOP, SHOP, [_entry(*pair) for pair in enumerate(steps)]), programs.wrappers())
         for index, noted in repairs.observe(scene):
             stored = msgspec.msgpack.decode(msgspec.msgpack.encode(noted), type=repairs.Noted)
             clues.append(Clue(row, index, index, stored))
     rules = {}
-    for check in repairs.propose(clues, {}):
+    for check in repairs.propose(clues, rows):
         assert all(trial.passed for trial in cases.try_examples(RuleSet({"": check.rule}), ""))
         rules.setdefault(check.id, []).append(check)
     return list(rules.values())

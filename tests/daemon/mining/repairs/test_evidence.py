@@ -9,6 +9,8 @@ from tests.daemon.mining.repairs.histories import EDIT, failed, fires, mined, ok
 
 NO_PYTHON = "zsh: command not found: python"
 NO_MODULE = "ModuleNotFoundError: No module named 'shop'"
+RED_LINT = "src/a.js:1:7: error: 'total' is missing a type\n✖ 1 problem (1 error)"
+RED_TEST = "    TypeError: cart.total is not a function\nTests: 1 failed"
 NOT_FOUND = "gh: Not Found (HTTP 404)"
 
 
@@ -27,7 +29,16 @@ def test_the_same_repair_behind_different_pipes_is_one_rule():
         [failed("rg total src", ""), "rg -i total src"],
         [failed("ls notes/*.md", "zsh: no matches found: notes/*.md"), "ls notes"],
         [failed("pytest", "FAILED test_a.py::test_total - ValueError: invalid total\n1 failed in 1s"), "pytest -n 2"],
-        [failed("go vet ./a", "a/a.go:3:9: cannot use x as int"), "go vet -tags=x ./a"],
+        [failed("go vet ./a", "a/a.go:3:9: cannot use x as int"), EDIT, "go vet -tags=x ./a"],
+        [failed("npm run lint", RED_LINT), "npm run lint:fix", "npm run lint"],
+        [failed("npx eslint .", RED_LINT), "npx eslint . --fix"],
+        [failed("npx jest", RED_TEST), "npx jest -u"],
+        [failed("npx jest", RED_TEST), "npx jest"],
+        [failed("npx jest", RED_TEST), "npx jest cart"],
+        [failed("npx jest", RED_TEST), "git stash", "npx jest"],
+        [failed("npx jest", RED_TEST), "sed -i s/a/b/ a.js", "CI=1 npx jest"],
+        [failed("npx jest", RED_TEST), "python3 - <<E\nedit()\nE", "npx jest"],
+        [failed("npx jest", RED_TEST), ok("CI=1 npx jest | tail -1", "Tests: 1 failed")],
         [failed("git merge main", "CONFLICT (content): Merge conflict in a.py"), "git merge main -X ours"],
         [failed("true", "<tool_use_error>Sibling tool call errored</tool_use_error>"), "make"],
         [failed("git commit -m x", "error: the signing agent went away"), "git status"],
@@ -67,6 +78,17 @@ def test_a_line_that_green_runs_print_is_no_failure():
     trouble = [[failed("bun test", line), "bun test --bail"]] * 2
     assert mined(*trouble)
     assert mined(*trouble, [ok("bun test", f"{line}\n12 pass\n0 fail")]) == []
+
+
+def test_an_error_in_the_code_is_known_by_the_name_in_it():
+    error = "src/a.ts(3,21): error TS2307: Cannot find module '{}'."
+    [[check]] = mined(*[[failed("npx tsc", error.format("@shop/kit")), "make kit", "npx tsc"]] * 2)
+    assert [fires(check, failed("npx tsc", error.format(name))) for name in ("@shop/kit", "./cart")] == [True, False]
+
+
+def test_a_slip_that_explains_itself_must_be_frequent_in_a_long_history():
+    steps = [failed("gh pr diff --stat", "unknown flag: --stat"), "gh pr diff --name-only"]
+    assert [mined(steps, steps, *[[]] * quiet)[0][0].weighing.needs for quiet in (20, 200, 900)] == [2, 4, 5]
 
 
 def test_sessions_must_agree_on_the_repair_and_share_a_repository():
