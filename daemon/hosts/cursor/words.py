@@ -1,7 +1,6 @@
 """Telling a person's words from everything else that Cursor sends with the user's role."""
 
 import re
-from collections import Counter
 from datetime import datetime, timedelta, timezone
 
 from daemon.hosts.loose import field
@@ -24,7 +23,6 @@ _TIME = re.compile(
     r" \(UTC(?:([+-])(\d\d?)(?::?(\d\d))?)?\)</timestamp>"
 )
 _TEMPLATE_LENGTH = 400
-_TEMPLATE_USES = 3
 
 
 def blocks(content: object) -> list[object]:
@@ -71,14 +69,15 @@ def reply(text: str) -> str:
 
 
 def without_templates(steps: list[tuple[int, Step]]) -> list[tuple[int, Step]]:
-    """A stop hook's follow-up looks like a typed prompt. Only its long opening, over and over, gives it away."""
-    openings = {
-        step.id: step.text[:_TEMPLATE_LENGTH]
-        for _, step in steps
-        if type(step) is Say and len(step.text) > _TEMPLATE_LENGTH
-    }
-    uses = Counter(openings.values())
-    scripted = {id for id, opening in openings.items() if uses[opening] >= _TEMPLATE_USES}
+    """A stop hook's follow-up looks like a typed prompt. Only the return of its long opening gives it away.
+
+    Twice in a row is not enough: that is also a person editing a prompt.
+    """
+    uses: dict[str, dict[int, str]] = {}
+    for turn, said in enumerate(step for _, step in steps if type(step) is Say):
+        if len(said.text) > _TEMPLATE_LENGTH:
+            uses.setdefault(said.text[:_TEMPLATE_LENGTH], {})[turn] = said.id
+    scripted = {id for turns in uses.values() if max(turns) - min(turns) > 1 for id in turns.values()}
     return [
         (at, Prompt(step.id, step.text) if type(step) is Say and step.id in scripted else step) for at, step in steps
     ]

@@ -57,6 +57,13 @@ def test_only_the_persons_words_are_theirs(home):
     assert steps[-1].subagent
 
 
+def test_a_long_opening_that_returns_is_a_hooks_unless_it_was_only_edited(home):
+    first, second = ("Check your work. " * 30 + ending for ending in ("a.py", "b.py"))
+    transcript(home, "hook", asked(first), asked("go on"), asked(second))
+    transcript(home, "edited", asked(first), asked(second))
+    assert home.said() == {"hook": ["go on"], "edited": [first, second]}
+
+
 def test_a_time_that_the_host_did_not_record_is_approximate(home):
     transcript(home, "tagged", asked("a", None), asked("b", 5), used("Read", path="x"), asked("c", None))
     os.utime(transcript(home, "bare", asked("a", None)), (1_790_000_000, 1_790_000_000))
