@@ -163,8 +163,8 @@ class _Walker:
             self._set(argv[1:])
         elif program == "eval":
             return self.sequence(syntax.tokens(" ".join(argv[1:]), depth + 1), needs, follows, depth + 1)
-        elif text := _run_later(command.argvs):
-            self._scoped(Group(syntax.tokens(text, depth + 1), "block"), needs, follows, None, depth)
+        elif later := _run_later(command.argvs):
+            self._scoped(Group(syntax.tokens(later, depth + 1), "block"), needs, follows, None, depth)
         elif program in programs.SHELLS and (text := _handed_to_shell(argv, command.stdin)):
             outer = self._cwd, self._errexit, self._pipefail
             self._errexit = self._pipefail = False
