@@ -41,6 +41,10 @@ _IN_WORDS = {
     r"(?:react |ui |vue )?components?": Area(
         "components", r"\.(?:[jt]sx|vue|svelte)$|(?:^|/)components/", "components/Card.tsx"
     ),
+    r"github actions(?: workflows)?|(?:ci |github )workflows": Area(
+        "workflows", r"(?:^|/)\.github/workflows/", ".github/workflows/"
+    ),
+    r"headers": LANGUAGES["header"],
     r"dockerfiles?": Area("Dockerfiles", r"(?:^|/)Dockerfile[^/]*$", "Dockerfile"),
     r"changelog": Area("the changelog", r"(?i)(?:^|/)(?:changelog|changes)(?:\.\w+$|\.d/|$)", "CHANGELOG.md"),
     r"changesets?": Area("a changeset", r"(?:^|/)\.changeset/", ".changeset/note.md"),
@@ -62,9 +66,13 @@ _NOUN = (
     r"|scripts?|layer|tree|definitions?|functions?))?"
 )
 _NAME = "|".join([*map(re.escape, sorted(LANGUAGES, key=len, reverse=True)), *_IN_WORDS])
-_HOLDER = r"(?:anything|everything|files?|code|modules?|contents) (?:in|under|inside|within|of|matching) "
+_HOLDER = (
+    r"(?:anything|everything|files?|code|modules?|contents) (?:in|under|inside|within|of|matching"
+    r"|ending (?:in|with)|named) "
+)
 _ONE = (
-    rf"(?:(?:the|an?|any|all|every|each|our|your|new) )*(?:{_HOLDER})?(?:the )?(?:{TERM}|(?:{_NAME})(?![\w+#])){_NOUN}"
+    rf"(?:(?:the|an?|any|all|every|each|our|your|new|repo's|project's) )*(?:{_HOLDER})?(?:the )?"
+    rf"(?:{TERM}|(?:{_NAME})(?![\w+#])){_NOUN}"
 )
 AREAS = rf"{_ONE}(?:{JOIN}{_ONE})*"
 _PARTS = re.compile(rf"({TERM})|(?<!\w)({_NAME})(?![\w+#]){_NOUN}")
@@ -85,13 +93,30 @@ def named(masked: str, lexicon: Lexicon) -> list[Area]:
 
 
 def of_term(term: Term) -> Area | None:
+    if term.kind != PATH and term.text in LANGUAGES:  # "Terraform" is a program too
+        return LANGUAGES[term.text]
+    if term.text == "main":  # a folder, a file, or Go's package
+        return Area("`main`", r"(?:^|/)(?:main(?:\.\w+$|/)|cmd/)", "main.go")
     return of_path(term.text) if term.kind in (PATH, WORD) else None
 
 
 def of_path(path: str) -> Area:
     shown = f"`{path}`"
-    if re.fullmatch(r"(?:\*\*/)?\*?\.(?:[a-z]{1,2}|[jt]sx|proto|sql|css|json|ya?ml|pem|log|snap|java)", path):
+    if re.fullmatch(
+        (
+            r"(?:\*\*/)?\*?\.(?:[a-z]{1,2}|[jt]sx|proto|sql|css|json|ya?ml|pem|log|snap|java|vue|php|csv|key|toml"
+            r"|scss|html|tfvars|tfstate|ipynb|graphql|csproj|pbxproj)"
+        ),
+        path,
+    ):
         return Area(f"{shown} files", rf"\.{path.rpartition('.')[2]}$", f"example.{path.rpartition('.')[2]}")
+    if (
+        re.fullmatch(
+            r"_\w+\.\w+|\.(?:min|test|spec|gen|generated|pb|d|g|stories|designer)\.\w+|\.xc(?:odeproj|workspace)", path
+        )
+        and path[1] != "_"
+    ):
+        path = "*" + path  # the end of a name
     start = "^/?" if path.startswith(("/", "./")) else "(?:^|/)"
     path = re.sub(r"/(?:\*\*/\*|\*\*?|\.\.\.)$", "/", path.removeprefix("./").removeprefix("~").lstrip("/"))
     rx, example = (("".join(side)) for side in zip(("", ""), *map(_glob_part, _GLOB_PARTS.findall(path)), strict=True))

@@ -1,6 +1,7 @@
 """The grammar of `never VERB OBJECT LIMITS`."""
 
 import re
+from dataclasses import replace
 
 from daemon.mining.declared import areas, commands, drafts, files, limits, orders, snippets, tools
 from daemon.mining.declared.drafts import CONDITIONAL, NOTHING_NAMED, Draft, Limits, UnfitError
@@ -8,11 +9,14 @@ from daemon.mining.declared.terms import CODE, COMMAND, FLAG, JOIN, PATH, QUOTE,
 
 _VERBS = {
     "run": "run|execute|invoke|start|launch|do|issue|type|re-?run",
-    "use": "use|pass|add|write|leave|introduce|put|include|contain|throw|raise|rely on|reach for|set|have|ship|declare",
+    "use": (
+        "use|pass|add|write|leave|introduce|put|include|contain|throw|raise|rely on(?!.* alone)|reach for|set"
+        "|have|ship|declare|hard-?code|assign to|resort to|fall back (?:on|to)|enable|bring (?:in|back)|reintroduce"
+    ),
     "call": "call|access|reference|catch",
     "import": "import(?: anything)?(?: directly)?(?: from)?|depend on|require",
     "edit": "edit|hand-edit|hand edit|modify|change|touch|alter|update|overwrite|write (?:to|into)|patch|reformat"
-    "|(?:make )?(?:any |manual |direct |hand )*(?:changes|edits|modifications) (?:to|in|of)|create",
+    "|(?:make )?(?:any |manual |direct |hand )*(?:changes|edits|modifications) (?:to|in|of|inside|under)|create",
     "commit": "commit|check in|stage|git add|push",
     "read": "read|open|print|cat|display|view",
     "delete": "delete|remove",
@@ -23,9 +27,11 @@ _VERB_LIST = re.compile(rf"({_VERB}(?:{JOIN}(?:{_VERB}|rename|move))*) ")
 _BEFORE = (
     r"(?:(?:the|an?|any|your|our|new|raw|direct|bare|plain|naked|global|native|built-?in|generated"
     r"|auto-generated|vendored"
-    r"|deprecated|legacy|old|stray|leftover|debug|local|system|typescript|python's|inline|explicit|full|default"
+    r"|system-wide|globally installed|hard-?coded|blanket|stock|regular|deprecated|legacy|old|stray|leftover"
+    r"|debug|local|system|typescript|python's|inline|explicit|full|default"
     r"|standard) )*"
-    r"(?:(?:anything|everything|files?|code|contents) (?:in|under|inside|within|of|matching|from) (?:the )?)?"
+    r"(?:(?:anything|everything|(?:golden )?files?|code|tests|(?:[a-z ]+ or )?contents?) (?:in|under|inside|within|of"
+    r"|matching|from|ending (?:in|with)|named) (?:the )?(?:repo's |project's )?)?"
 )
 _AFTER = (
     r"(?: (?:commands?|flags?|options?|files?|folders?|director(?:y|ies)|dirs?|calls?|statements?|types?|keywords?"
@@ -44,7 +50,7 @@ _NAMED_FILES = re.compile(r"(?:the |any )?(?:lock ?files?|changelog|readme)\b")
 _HOOKS = r"(?:the |any )?(?:git |pre-commit |pre-push |commit )*hooks?"
 _SPOKEN = {
     r"(?:use |do )?(?:a )?force[- ]?push(?:es)?": "git push --force",
-    r"amend(?: (?:a |any )?commits?)?": "git commit --amend",
+    r"amend(?: (?:a |any |existing |previous )?commits?)?": "git commit --amend",
     rf"(?:skip|bypass|disable|circumvent) {_HOOKS}(?: (?:with|using|via|like) {TERMS})?": "--no-verify",
     r"(?:do a )?hard[- ]resets?": "git reset --hard",
     (
@@ -57,12 +63,22 @@ _SPOKEN = {
     ): "git push",
     r"merge (?:a |any |the |your own |your )?(?:prs?|pull requests?)": "gh pr merge",
     r"(?:open|create) (?:a |any )?(?:prs?|pull requests?)": "gh pr create",
+    r"(?:prs?|pull requests?)(?= without| until| before)": "gh pr create",
+    r"merge(?= without| until| before)": "gh pr merge",
+    r"(?:create|make) (?:any |new )?(?:git )?tags": "git tag <name>",
     r"rebase": "git rebase",
     r"stash(?: changes)?": "git stash",
     r"install (?:\w+ )?globally": "npm install -g",
 }
 _SPOKEN_ACTS = [(re.compile(rf"(?:{JOIN})?(?:{words})(?![\w-])"), command) for words, command in _SPOKEN.items()]
 _SCRIPT_NAME = re.compile(r"(?:build|test|dev|db|deploy|lint|start|release|migrate|format)(?::[\w-]+)+")
+# So particular a command has no other use than the shortcut that the sentence names.
+_SHORTCUT = re.compile(
+    r"^ (?:just )?to (?:fix|paper over|resolve|make|get|force|solve|clean|undo|speed|save|unblock|recover"
+    r"|clear|cover|wait)\b"
+    r"(?!.*\b(?:if|when|unless|except|in|on)\b)[^,]*"
+)
+_MODE = re.compile(r" in \w+ mode like (§c\d+)")
 _PIPE = re.compile(
     rf"pipe (?:the output of )?§c\d+(?: output)? (?:straight |directly )?(?:(?:in)?to|through) (?:{TERMS}|bash|a shell)"
 )
@@ -72,6 +88,14 @@ _IDIOMS = {
     r"(?:wildcard|star) imports$": "import *",
 }
 _TO_BRANCH = re.compile(rf"^((?: directly| straight)?) (?:to|into|against|in)(?= {limits.BRANCHES})")
+_MEANS = re.compile(
+    r"((?!skip|forget|hesitate|worry|assume|confuse|mix|combine|replace|mess|bother|interfere|start with)[a-z-]+"
+    rf"(?: [a-z-]+){{0,3}}) (?:with|using|via|through|by running) (?:the |an? )?(§[cf]\d+(?:{JOIN}§[cf]\d+)*){_AFTER}"
+)
+_ANYTHING = tools.words("""
+    the a any your new all anything things files code changes packages dependencies deps tests processes server project
+    app manually directly suite test own
+""")
 _FLAG_FOR = re.compile(rf" (?:with|to|on|for|in|when (?:running|using|calling)) (§c\d+(?:{JOIN}§c\d+)*)")
 
 
@@ -80,6 +104,7 @@ def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
     verbs = _VERB_LIST.match(words)
     rest = words[verbs.end() :] if verbs else words
     acts = [act for act, rx in _VERBS.items() if verbs and any(re.fullmatch(rx, v) for v in re.split(JOIN, verbs[1]))]
+    acts = ["add"] if verbs and verbs[1] == "add" and re.match(r"§p\d+ files$", rest) else acts
     acts = acts or (["edit"] if verbs else ["use"])
     if piped := _PIPE.match(words):
         source, *targets = lexicon.terms(piped[0])
@@ -87,6 +112,8 @@ def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
         return [commands.ban_pipe(source.text, target.text, bounds) for target in targets or [Term(COMMAND, "sh")]]
     if idiom := next((found for rx in _IDIOMS if (found := re.match(rx, rest))), None):
         rest = lexicon.mark(_IDIOMS[idiom.re.pattern], CODE) + rest[idiom.end() :]
+    if means := _means(words, lexicon):
+        return _build(["use"], lexicon.terms(means[2]), words[means.end() :], _for(means[1], given), lexicon)
     if spoken := _spoken(words, lexicon):
         return _build(["run"], *spoken, given, lexicon)
     if found := _OBJECT.match(rest) or _GENERATED.match(rest) or _INSTANCES.match(rest):
@@ -102,6 +129,23 @@ def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
     if acts == ["edit"] and (found := _NAMED_FILES.match(rest)):
         return [files.protect(areas.named(found[0], lexicon), limits.read(rest[found.end() :], given, lexicon))]
     raise UnfitError(CONDITIONAL if re.search(TERM, words) else NOTHING_NAMED)
+
+
+def _means(words: str, lexicon: Lexicon) -> re.Match[str] | None:
+    """ "Never delete branches with X" bans X, if that is all that X does. "Never edit JSON with `sed`" does not."""
+    if not (found := _MEANS.match(words)):
+        return None
+    named = " ".join(term.text.lower() for term in lexicon.terms(found[2]))
+    verb, *rest = found[1].split()
+    is_its_job = all(word in _ANYTHING or word.rstrip("es")[:6] in named for word in rest)
+    does_more = any(term.text in tools.MANY_USES for term in lexicon.terms(found[2]))
+    return (
+        found if is_its_job and not does_more and (rest or verb not in ("commit", "push", "rebase", "merge")) else None
+    )
+
+
+def _for(purpose: str, given: Limits) -> Limits:
+    return replace(given, purpose=purpose)
 
 
 def _spoken(words: str, lexicon: Lexicon) -> tuple[list[Term], str] | None:
@@ -121,6 +165,10 @@ def _build(acts: list[str], terms: list[Term], tail: str, given: Limits, lexicon
     if terms[0].kind == FLAG and (owner := _FLAG_FOR.match(tail)):
         given, tail = given.copy(), tail[owner.end() :]
         given.having, terms = terms, lexicon.terms(owner[1])
+    if (mode := _MODE.match(tail)) and terms[0].kind == COMMAND:
+        terms, tail = lexicon.terms(mode[1]), tail[mode.end() :]
+    if all(term.kind != COMMAND or re.search(r" -| \d", term.text) for term in terms):
+        tail = _SHORTCUT.sub("", tail)
     bounds = limits.read(tail, given, lexicon)
     if bounds.after:
         return orders.gated_by(terms, bounds)
@@ -143,7 +191,8 @@ def _role(act: str, term: Term, bounds: Limits) -> str:
             return act
         if act == "edit" and term.kind == COMMAND and " " in term.text:
             return "command"
-        return "code" if act in ("commit", "read") and term.kind == CODE else ""
+        is_code = term.kind == CODE or (term.kind == WORD and term.text in snippets.DEBUGGERS)
+        return "code" if is_code and (act == "commit" or (act == "read" and "." in term.text)) else ""
     if act in ("import", "install"):
         return "" if act == "install" else "import"
     in_files = any(not area.example.endswith("/") or "`" not in area.name for area in bounds.inside)
@@ -156,6 +205,8 @@ def _role(act: str, term: Term, bounds: Limits) -> str:
         return "read"
     if act == "run" or replaces_a_command or re.fullmatch(r"[\w./-]+\.sh|[A-Z_]+=\w+", term.text):
         return "command" if re.fullmatch(r"[\w./][^()]*", term.text) else "code"
+    if term.kind == PATH and act == "add":
+        return "edit"
     if term.kind == PATH:
         return "code" if re.fullmatch(r"[a-z]\w*(?:/[\w-]+)+|github\.com/.*|\w+\.env", term.text) else ""
     return "code"
@@ -163,7 +214,7 @@ def _role(act: str, term: Term, bounds: Limits) -> str:
 
 def _draft(role: str, terms: list[Term], bounds: Limits) -> Draft:
     if role == "command":
-        return commands.ban(_pushed_to(terms, bounds), bounds)
+        return commands.ban(_pushed_to(_for_purpose(_each_subcommand(terms), bounds.purpose), bounds), bounds)
     if role == "script":
         runs = [Term(COMMAND, f"{runner} run {term.text}") for term in terms for runner in tools.PACKAGE_MANAGERS]
         shown = drafts.code(terms)
@@ -172,6 +223,31 @@ def _draft(role: str, terms: list[Term], bounds: Limits) -> Draft:
         return snippets.ban(terms, bounds, imported=role == "import")
     targets = [areas.of_path(term.text) for term in terms]
     return files.protect(targets, bounds) if role == "edit" else files.keep_from(role, targets, bounds)
+
+
+def _each_subcommand(terms: list[Term]) -> list[Term]:
+    """`npm install/uninstall` is two commands."""
+    found = []
+    for term in terms:
+        start, _, last = term.text.rpartition(" ")
+        is_choice = start and tools.SUBCOMMANDS.issuperset(last.split("/"))
+        found += [Term(term.kind, f"{start} {name}") for name in last.split("/")] if is_choice else [term]
+    return found
+
+
+def _for_purpose(terms: list[Term], purpose: str) -> list[Term]:
+    """`npm` is banned for installing, and so still allowed for the rest."""
+    job = next((job for job in ("install", "test", "build", "format", "lint") if job in purpose), "")
+    job = job or "install" * bool(re.search(r"add|dependenc|packages", purpose))
+    narrowed = []
+    for term in terms:
+        installs = next((rivals[term.text] for rivals in tools.RIVALS if term.text in rivals), "")
+        if job and term.text in tools.WITH_SUBCOMMANDS and term.text not in tools.MANY_TARGETS:
+            verbs = installs.split() if job == "install" and installs else [job]
+            narrowed += [Term(COMMAND, f"{term.text} {verb}") for verb in verbs if verb != "i"]
+        else:
+            narrowed.append(term)
+    return narrowed
 
 
 def _pushed_to(terms: list[Term], bounds: Limits) -> list[Term]:

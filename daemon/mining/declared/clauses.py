@@ -8,7 +8,7 @@ from daemon.mining.declared.terms import TERM, TERMS
 VERBS = (
     "use|run|call|prefer|install|format|lint|test|build|import|write|log|search|manage|add|throw|raise|edit|update|pass"
     "|execute|invoke|start|stage|commit|push|create|make|keep|put|go through|access|read|modify|change|regenerate"
-    "|include|stick to|stick with|reach for|return|compare|type-check"
+    "|include|stick to|stick with|reach for|return|compare|type-check|favou?r|choose|go with|set"
 )
 _NEGATION = r"never|do not|don't|dont|avoid|must not|mustn't|should not|shouldn't"
 _STARTS = rf"(?:{_NEGATION}|always|please|instead(?! of)|only use|(?:just |we )?(?:{VERBS}) )"
@@ -16,8 +16,16 @@ _BREAK = re.compile(
     r"(?:; | ?[—–] ?| --? | ?(?:→|->|=>) ?)(?!unless|except|until|without|only (?:if|when|in)|if |when "
     r"|(?:not|never) §)"
     rf"|,? (?:and|but|so|then) (?=(?:{_NEGATION}|always)\b(?! §))|, (?:but|so) (?={_STARTS}|§|it|they)"
+    r"|, which (?=(?:must|should) (?:not|never) be )|,? but (?=(?:fine|ok|allowed) )"
+    r"|(?<!read-only),? and (?=(?:is|are) (?:therefore )?(?:not|never|banned|forbidden)\b)|, (?=only (?:§c|use ))"
 )
-_COMMA = re.compile(rf", (?:and )?(?!never §)(?={_STARTS}|no §|{TERM} (?:is|are) )")
+_COMMA = re.compile(
+    rf", (?:and (?!lint |test |build |format |log ))?(?!never §)(?={_STARTS}|no (?:§|force|amend|rebas)"
+    rf"|{TERM} (?:is|are|rather than|instead of) )"
+)
+_INTERJECTION = re.compile(
+    r", (?:ever|under any circumstances?|for any reason|i repeat,? (?:do not|never)|at any time|please|however),"
+)
 _VERB_LIST = re.compile(rf"^(?:{_NEGATION}) (?:[a-z-]+, ){{1,4}}")
 _ASIDE = re.compile(r" ?\(([^()]*)\)")
 _LIMITING = re.compile(
@@ -27,23 +35,39 @@ _LIMITING = re.compile(
 _INSTANCES = re.compile(rf"(?:(?:e\.g\.?|i\.e\.?|like|such as|via),? )?({TERMS})(?:, \.\.\.)?")
 _OPENING = re.compile(
     r"(?:if|when|whenever|while|before|after|in|inside|within|under(?! no)|outside|for|on|during|unless|once|until|to"
-    r"|prior to|any ?time|every time|each time|except)\b"
+    r"|prior to|any ?time|every time|each time|except|at the end of|optionally|ideally|sometimes|usually)\b"
 )
+_OWN_VERB = re.compile(r"\w+ you \w+")
 _MAIN_CLAUSE = re.compile(
     rf",? (?:then )?(?=(?:{WHO}(?:must|should|need)|{_NEGATION}|always|make sure|ensure|also|please)\b)"
     rf"|, (?:then )?(?=(?:{VERBS}|re-?run|every|all|no|we|bump|\w+ (?:the|it|with|a))\b|{TERM} (?:must|should|is))"
-    r"| (?=(?:run|update) §)"
+    r"| (?=(?:run|update|use) §)"
 )
 _NOISE = re.compile(r",? (?:etc\b\.?|and so on)|[^\w§\s,;:()'/&+#.?—–→>=-]|\ufe0f")
+_OPEN_ENDED = re.compile(
+    r"(, (?:do not|don't|never) (?:edit|modify|touch|run|use|commit)$)|(?<=[a-z]{4})(?<!required)(?<!always)"
+    r" before (?:you |each |every )?\w+$"
+)
 _CROSS = re.compile(r"\W{0,8}[❌🚫⛔✗✘]\W*?(?=[\w§])")
+_ASKED_FIRST = re.compile(r"^(?:did you )?(?:chang|edit|touch|modif)(?:e|ed|ied|y|ing)? ([^?]{1,80})\?")
+_TURNED_BAN = re.compile(rf"^({TERMS}) ?[:?—–-] ?(?:never|just don't|don't|no|forbidden|banned)(?=$|[,.;])")
+_NEXT_BAN = re.compile(r"(?<=\d),? (?:or|nor) (?=(?:run|use|edit|modify|delete|remove|commit|call|import|pass|add) )")
 _LABEL = re.compile(r"([^:;(—]{1,80}(?:\([^()]*\))?) ?: ")
 
-_INSTEAD = r"(?:,? (?:and |but )?(?:not|never(?= §))|,? instead of|,? rather than|,? in place of| over(?= §))"
+_INSTEAD = (
+    r"(?:,? (?:and |but )?(?:not|never(?= §))|,? instead of|,? rather than|,? in place of| over(?= (?:[a-z-]+ ){0,2}§))"
+)
 _CONTRAST = re.compile(
-    rf"(?:always |only )?(?:({VERBS}) |(?={TERM}(?: only)?{_INSTEAD}))(.+?){_INSTEAD} (?:with |via |using "
+    rf"(?:always |only )?(?:({VERBS}) (?!.*\b(?:must|should|may|does|do|is|are) not\b)"
+    rf"|(?={TERM}(?: only)?{_INSTEAD}))(.+?){_INSTEAD} (?:with |via |using "
     r"|through |from )?(.+)"
 )
 _CONTRAST_FIRST = re.compile(rf"(?:instead of|rather than) (.+?), ({VERBS}) (.+)|replace ({TERMS}) with (.+)")
+_NAMES_A_TOOL = re.compile(
+    r"^(?:it's|it is|(?:the|our) (?:[a-z]+ )?(?:runner|manager|formatter|linter|framework|tool|client"
+    rf"|library) is) ({TERM})"
+    r"(?: here)?(?=, (?:not|never) §)"
+)
 _QUALIFIED = re.compile(r" (?:for|in|when|if|on|to|where|whenever|during|inside|within|under)\b.*?(?= with §|$)")
 
 
@@ -51,11 +75,20 @@ def labelled(masked: str) -> list[str]:
     """The labels before a colon, and last what they introduce."""
     if crossed := _CROSS.match(masked):
         masked = "bad: " + masked[crossed.end() :]
-    text = " ".join(_NOISE.sub("", re.sub(r" ?[✅✓✔]", "; use ", masked)).split()).strip(" .:;>-")
-    labels = []
+    ticked = re.sub(r" ?[✅✓✔]\ufe0f? ?(?=§)", "; use ", _INTERJECTION.sub("", masked))
+    text = " ".join(_NOISE.sub("", ticked).split()).strip(" .:;>-")
+    text = _TURNED_BAN.sub(r"never \1", _ASKED_FIRST.sub(r"after changing \1,", text))
+    labels: list[str] = []
     while found := _LABEL.match(text):
         labels.append(found[1].strip())
         text = text[found.end() :]
+    if labels and re.fullmatch(TERMS, text) and (open_ended := _OPEN_ENDED.search(labels[-1])):
+        return [
+            *labels[:-1],
+            f"{labels[-1]} {text}"
+            if open_ended[1]
+            else f"{labels[-1][: open_ended.start()]} with {text}{open_ended[0]}",
+        ]
     return [*labels, text]
 
 
@@ -80,17 +113,32 @@ def opening(clause: str) -> tuple[str, str]:
     """The phrase such as "before committing" that a clause opens with, and the rest."""
     if not _OPENING.match(clause):
         return "", clause
-    if cut := _MAIN_CLAUSE.search(clause):
+    if cut := _MAIN_CLAUSE.search(clause, subject.end() if (subject := _OWN_VERB.match(clause)) else 0):
         return clause[: cut.start()], clause[cut.end() :]
     return clause.partition(", ")[::2]
 
 
 def plain(clause: str) -> list[str]:
     """One clause may say two things: "use X, not Y" offers one and bans the other."""
+    clause = _NAMES_A_TOOL.sub(r"use \1", clause)
     if turned := _CONTRAST_FIRST.match(clause):
         clause = f"{turned[2] or 'use'} {turned[3] or turned[5]} instead of {turned[1] or turned[4]}"
+    clause = re.sub(rf"^(prefer {TERMS}) to (?={TERM})", r"\1 over ", clause)
     clause = _VERB_LIST.sub(lambda verbs: verbs[0].replace(", ", " or "), clause).replace(" or or ", " or ")
-    return [said for part in _COMMA.split(clause) for said in _contrasted(rewritten(part))]
+    parts = (said for part in _COMMA.split(clause) for said in _contrasted(rewritten(part)))
+    return [said for part in parts for said in _each_ban(part)]
+
+
+def _each_ban(clause: str) -> list[str]:
+    """ "Never run X or delete Y unless asked" is two bans, and what follows the last limits both."""
+    clause = re.sub(r"^never (?!amend|rebase|commit|push|stash)[a-z ]+ or (?=force[- ]push$)", "never ", clause)
+    first, *others = _NEXT_BAN.split(clause) if clause.startswith("never ") else [clause]
+    if not others:
+        return [clause]
+    tail = re.sub(r".*§[a-z]\d+", "", others[-1]) if "§" in others[-1] else ""
+    if "§" not in others[-1] or re.search(r" (?:in|on|with|without|unless|outside|except|if|when) .*§", others[-1]):
+        return [clause]
+    return [first + tail, *(f"never {other}{tail}" for other in others[:-1]), f"never {others[-1]}"]
 
 
 def _contrasted(clause: str) -> list[str]:

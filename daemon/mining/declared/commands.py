@@ -84,7 +84,8 @@ def _whole_commands(terms: list[Term], limits: Limits) -> list[str]:
             texts.append(term.text)
             continue
         named = [re.split(r" -", text)[0] for text in texts[-1:] or [topic.text for topic in limits.topic[:1]]]
-        texts += [f"{owner} {term.text}" for owner in tools.FLAG_OWNERS.get(term.text) or named]
+        known = [tools.FLAG_OWNERS[flag.text] for flag in (term, *limits.allowed) if flag.text in tools.FLAG_OWNERS]
+        texts += [f"{owner} {term.text}" for owner in next(iter(known), named)]
     if any(term.kind != FLAG for term in limits.having):
         raise UnfitError(CONDITIONAL)
     return [f"{text} {flag.text}" for text in texts for flag in limits.having] or list(dict.fromkeys(texts))
@@ -116,6 +117,9 @@ def _matcher(texts: list[str], allowed: list[str], limits: Limits) -> dict[str, 
                 for s in spellings(text)
                 if not any(f"{s} ".startswith(f"{a} ") and not f"{text} ".startswith(f"{a} ") for a in allowed)
             ]
+        if re.fullmatch(r"[\w./-]+\.sh", text):
+            patterns.append(rf"(?:(?:ba|z)?sh )?(?:\S*/)?{escape(text.removeprefix('./'))}(?:\s|$)")
+        matcher["command_not"] += _only_looking(text)
         if text in ("grep", "egrep") and allowed:
             exempt.append(_FILTERS_A_PIPE)
         for other in wrapping:
@@ -126,6 +130,15 @@ def _matcher(texts: list[str], allowed: list[str], limits: Limits) -> dict[str, 
         "command_rx": "|".join(patterns) or None,
         "command_not_rx": "|".join(dict.fromkeys(exempt)) or None,
     }
+
+
+def _only_looking(text: str) -> list[str]:
+    """The forms of a command that do not do what it is banned for."""
+    start = re.split(r" [-<{]", text)[0]
+    if programs.ASSIGNMENT.match(text):
+        return []
+    ends = [*tools.ONLY_LOOKING.get(start, "").split(), "--help", "--dry-run" if " " in start else "--version"]
+    return [f"{start} {end}" for end in ends if end not in text]
 
 
 def _wraps(other: list[str], words: list[str]) -> bool:
@@ -145,7 +158,9 @@ def _require(texts: list[str], matcher: dict[str, Any], needed: list[Term]) -> l
         # Any value will do where the sentence gives a sample one.
         flags = [re.sub(r" .*|=[<{].*", "", term.text) for term in needed]
         matcher["command_not"] += [s for text in texts for flag in flags for s in spellings(f"{text} {flag}")]
-        matcher["command_not"] += [f"{text} --help" for text in texts]
+        if early := [flag for flag in flags if flag.startswith("--")]:  # it may stand before the subcommand
+            exempt = [matcher["command_not_rx"], rf" (?:{'|'.join(map(escape, early))})(?:[ =]|$)"]
+            matcher["command_not_rx"] = "|".join(filter(None, exempt))
         return [example(f"{texts[0]} {term.text}") for term in needed]
     if not all(re.fullmatch(r"[A-Z_][A-Z0-9_]*(?:=.*)?", term.text) for term in needed):
         raise UnfitError(CONDITIONAL)
@@ -203,7 +218,7 @@ def ban_pipe(source: str, target: str, limits: Limits) -> Draft:
 def _ban_flags(terms: list[Term], limits: Limits) -> Draft:
     limits.only("unless_asked")
     flags = [term.text for term in terms]
-    if not all(re.fullmatch(r"--\w+(?:-\w+)+|-\w+-[\w-]+|--force", flag) for flag in flags):
+    if not all(re.fullmatch(r"--\w+(?:-\w+)+|-\w+-[\w-]+|--force|-D[\w.=]+", flag) for flag in flags):
         raise UnfitError("It does not say which command the flag belongs to.")
     matcher = {
         "event": "bash",

@@ -81,12 +81,24 @@ class _Collector:
         self.checks[id] = Check(id, "declared", rule, weighing, "declared", declaration=declaration)
 
 
+def _statement(draft: Draft, sentence: str) -> str:
+    """The owner's own words where they give the whole order, and otherwise the title with what they add."""
+    sentence = re.sub(r":$", ".", sentence)
+    named = [name for name in draft.names if name.strip("()").lower() in sentence.lower()]
+    gives_an_order = len(sentence.split()) > 3 and _STANDS_ALONE.search(sentence)
+    is_one_of_many = "ordering" in draft.body and sentence.count("`") > 4
+    whole = (
+        sentence
+        if gives_an_order and (named or "`" not in draft.did) and not is_one_of_many
+        else f"{draft.title}. {sentence}"
+    )
+    return whole if len(whole) <= MAX_STATEMENT else f"{draft.title}."
+
+
 def _proven(draft: Draft, sentence: str) -> Rule | None:
-    is_whole = len(sentence.split()) > 3 and " | " not in sentence and _STANDS_ALONE.search(sentence)
-    statement = sentence if is_whole else f"{draft.title}." + f" {sentence}" * (" - " in sentence or "—" in sentence)
     body = {
         "title": draft.title,
-        "statement": statement if len(statement) <= MAX_STATEMENT else f"{draft.title}.",
+        "statement": _statement(draft, sentence),
         "did": draft.did,
         "quote_rx": _complaint(draft),
         "examples": {"fires": draft.fires, "silent": draft.silent},

@@ -35,6 +35,10 @@ class Limits:
     """The commands that the text around it is about, which a flag on its own belongs to."""
     likely: list[Area] = field(default_factory=list)
     """The files that a ban on code is about, if it names none."""
+    mentioned: list[Area] = field(default_factory=list)
+    """The paths that the text around it names."""
+    purpose: str = ""
+    """What the thing must not be used for, such as "install packages"."""
     unless_asked: bool = False
     bare: bool = False
 
@@ -45,7 +49,7 @@ class Limits:
     def only(self, *understood: str) -> None:
         """Refuse a limit that the rule being built would drop, since dropping it widens the rule."""
         if any(
-            value and name not in (*understood, "allowed", "topic", "likely", "bare")
+            value and name not in (*understood, "allowed", "topic", "likely", "bare", "purpose", "mentioned")
             for name, value in vars(self).items()
         ):
             raise UnfitError(CONDITIONAL)

@@ -50,7 +50,7 @@ _CHECKLISTS = {
 _CHECKLIST_WORDS = words("""
     always you must should run do these this the following all of check checks checklist steps command commands required
     mandatory pass passes make sure ensure that in order and locally verify to please complete quality validation
-    verification three both them each every
+    verification three both them each every one last thing
 """)
 _SCOPE = re.compile(
     rf"(?:(?:rules|conventions|guidelines) )?(?:in|for|inside|under|when working (?:in|on)) ({AREAS})(?: code)?"
@@ -117,6 +117,10 @@ def _ban(label: str) -> tuple[str, str, str] | None:
     for pattern, (verb, opens) in _BANNING_LABELS:
         if re.fullmatch(pattern, label):
             return verb, opens, ""
+    if re.fullmatch(
+        r"(?:always )?ask (?:me )?(?:first|before)|(?:requires?|needs?) (?:\w+ )?(?:approval|confirmation)", label
+    ):
+        return "never", rf"{_THINGS}|(?:{GERUND})\b", "unless asked"
     said = f"never {turned[1]}" if (turned := _TURNED.fullmatch(label)) else label
     if "§" not in said and (found := _BANNED_VERB.fullmatch(rewrites.rewritten(said))):
         verb = (found[1] or "").removeprefix("do").strip()

@@ -7,15 +7,15 @@ from typing import Any
 from daemon.mining.declared import drafts, limits
 from daemon.mining.declared.areas import escape
 from daemon.mining.declared.drafts import Case, Draft, Limits
-from daemon.mining.declared.terms import COMMAND, FLAG, JOIN, PATH, TERM, Lexicon
+from daemon.mining.declared.terms import COMMAND, FLAG, JOIN, PATH, TERM, TERMS, Lexicon
 
 _ONE = (
     r"(?:(?:the|a|any|all|every|each|your|git) )*(?:commits?|prs?|pull requests?)"
     r"(?: (?:messages?|subjects?(?: lines?)?|descriptions?|bod(?:y|ies)|titles?|trailers?|footers?))?"
 )
-_TEXTS = rf"{_ONE}(?:{JOIN}{_ONE})*"
+_TEXTS = rf"{_ONE}(?:{JOIN}(?:{_ONE}|issues|code|docs)(?: comments)?)*"
 _KIND = (
-    r"(?: (?:lines?|trailers?|footers?|tags?|attributions?|signatures?|headers?|text|prefix(?:es)?|markers?"
+    r"(?: (?:lines?|trailers?|footers?|tags?|attributions?|signatures?|headers?|text|prefix(?:es)?|sections?|markers?"
     r"|messages?))?"
 )
 _IN_WORDS = {
@@ -34,11 +34,12 @@ _IN_WORDS = {
 }
 _THING = (
     rf"(?:an? |any |the )?(?:(?:\w+ ){{0,2}}(?:ticket|issue|id|key|number|reference),? (?:like|such as) )?"
-    rf"(?:{TERM}|{'|'.join(_IN_WORDS)}){_KIND}"
+    rf"(?:{TERM}|{'|'.join(_IN_WORDS)}){_KIND}(?: like {TERMS})?"
 )
 _THINGS = rf"{_THING}(?:{JOIN}{_THING})*"
 _PUT = r"(?:add|include|put|use|mention|append|write|insert|reference|have|contain|leave|say)"
 _BANS = [
+    re.compile(rf"(?:write|use|keep) (?:[a-z]+,? ){{0,2}}(?P<where>{_TEXTS}) (?:without|free of) (?P<what>{_THINGS})"),
     re.compile(rf"never (?:{_PUT} )?(?P<what>{_THINGS}) (?:in|to|into|on|from) (?P<where>{_TEXTS})"),
     re.compile(rf"(?P<where>{_TEXTS}) (?:must|should|may) (?:not|never) {_PUT} (?P<what>{_THINGS})"),
 ]
@@ -65,7 +66,7 @@ _SAMPLES = {"git commit": "git commit -m", "gh pr create": "gh pr create --body"
 
 def read(clause: str, about_commits: bool, given: Limits, lexicon: Lexicon) -> list[Draft] | None:
     """None if it is not about such text."""
-    if _CONVENTIONAL.match(clause):
+    if _CONVENTIONAL.match(clause) or (about_commits and re.fullmatch(r"conventional commits?(?: format)?", clause)):
         rx = r"\A\s*(?:[a-z]+(?:\([^)\n]*\))?!?: |Merge |Revert |fixup!|squash!)"
         said = "Write Conventional Commits", "wrote a commit message that is not a Conventional Commit"
         return [
@@ -91,7 +92,7 @@ def read(clause: str, about_commits: bool, given: Limits, lexicon: Lexicon) -> l
     where = found.groupdict().get("where") or "commit"
     if (
         not re.search("message|subject|description|bod|title", where)
-        and any(re.search(r"[.(]", term.text) for term in lexicon.terms(found["what"]))
+        and any(re.search(r"\w[.(]", term.text) for term in lexicon.terms(found["what"]))
         and "generated" not in lexicon.terms(found["what"])[0].text.lower()
     ):
         return None  # "no `console.log` in commits" is about code

@@ -21,7 +21,10 @@ _HOSTS = (
 _MUST = r"(?:must|should|has to|needs to|need to)(?: always)?"
 _CARRIES = r"(?:be|have|include|use|pass|set|specify|carry|get|contain|be (?:given|called with|run with|created))"
 _GIVE = r"(?:always )?(?:pass|add|use|include|set|specify|give|append)"
-_TO = r"(?:to|with|on|for|in|when (?:you )?(?:running|run|using|calling|invoking))"
+_TO = (
+    r"(?:to|with|on|for|in|when (?:you )?(?:running|run|using|calling|invoking)"
+    r"|(?:whenever|every time) you (?:run|use|call))"
+)
 _THROUGH = r"(?:through|via|with|using|under|as|inside)"
 _THIS = r"(?P<way>§c\d+)"
 _SPOKEN = {
@@ -32,6 +35,7 @@ _SPOKEN = {
     r"(?:(?:always )?sign[- ]off (?:on )?(?:all |every |your )*commits?|(?:all |every )?commits? must be signed[- ]off)"
     rf"(?: (?:with|using|like) {TERM})?": "git commit -s",
 }
+_WHY = re.compile(r"^ to [a-z]+\b(?!.*\b(?:if|when|unless|only|except)\b).*")
 _SHEBANG = Snippet(r"\A#!.*sh\b", "#!/bin/bash")
 _GO_TEST = Snippet(r"^func Test\w*\(t \*testing\.T\)", "func TestTotal(t *testing.T) {")
 _OPENERS = {"php": Snippet(r"\A<\?php", "<?php"), "go": Snippet(r"^package \w+", "package main"), "sh": _SHEBANG}
@@ -44,12 +48,17 @@ def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
         clause = re.sub(f"^{words}", lambda _, text=command: f"always use {lexicon.mark(text)}", clause)  # type: ignore[misc]
     for pattern, build in _GRAMMAR:
         if found := pattern.match(clause):
-            return build(found, limits.read(clause[found.end() :], given, lexicon), lexicon)
+            rest = clause[found.end() :]
+            # Only after "always" is a purpose the reason. Otherwise it says when the flag is of use.
+            rest = _WHY.sub("", rest) if build is _together and "always" in clause else rest
+            return build(found, limits.read(rest, given, lexicon), lexicon)
     return []
 
 
 def _together(found: re.Match[str], bounds: Limits, lexicon: Lexicon) -> list[Draft]:
     hosts, extras = lexicon.terms(found["host"]), lexicon.terms(found["extra"])
+    if extras[0].text == "--force-with-lease":  # it is for forcing, and not for every push
+        return []
     ban = commands.ban if hosts[0].kind == COMMAND or extras[0].kind == FLAG else snippets.ban
     drafts = []
     for group in [extras] if " or " in found["extra"] else [[extra] for extra in extras]:
@@ -106,13 +115,23 @@ _GRAMMAR = [
     (re.compile(pattern), build)
     for pattern, build in (
         (rf"(?:always )?(?:run|use|call|invoke) {_HOSTS} (?:only )?with {EXTRAS}", _together),
+        (rf"(?:always )?give {_HOSTS} {EXTRAS}", _together),
+        (
+            rf"(?:every|each|any) [a-z]+ (?:that (?:does|uses|has|runs)|with) {_HOSTS} {_MUST} {_CARRIES} {EXTRAS}",
+            _together,
+        ),
         (rf"{_GIVE} {EXTRAS} {_TO} {_HOSTS}", _together),
         (rf"{_HOSTS} (?:{_MUST} {_CARRIES}|(?:always )?(?:needs?|requires?)) {EXTRAS}", _together),
         (rf"(?:always )?(?:run|invoke|call|execute|prefix) {_HOSTS} {_THROUGH} {_THIS}", _through),
         (rf"(?:always )?(?:run|execute|prefix) {_PYTHON} {_THROUGH} {_THIS}", _through),
+        (rf"{_PYTHON} {_MUST} (?:be run|run|go) {_THROUGH} {_THIS}", _through),
+        (rf"{_HOSTS} {_MUST} (?:run|go|be prefixed) {_THROUGH} {_THIS}", _through),
         (rf"always use {_THIS} to (?:run|execute) {_PYTHON}", _through),
         (rf"(?:always|only) (?:use|run|(?:commit|push|pull|install|test|run tests) with) {_THIS}", _only_this),
-        (rf"(?:use )?{_THIS} (?:only|exclusively|(?=for (?:all|everything)))", _only_this),
+        (
+            rf"(?:use )?{_THIS} (?:only|exclusively|(?=for (?:all|everything)|as (?:the|your|our) package manager))",
+            _only_this,
+        ),
         (rf"always (?:use|call|add|include|put) {_EXTRA} (?:in|to|at the (?:top|start) of) {_PLACE}", _everywhere),
         (rf"(?:always )?(?:start|begin) {_PLACE} with {_EXTRA}", _everywhere),
         (rf"{_PLACE} {_MUST} (?:call|use|include|have|contain|declare|(?:start|begin) with) {_EXTRA}", _everywhere),

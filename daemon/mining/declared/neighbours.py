@@ -1,6 +1,7 @@
 """What the sentences around a directive add to it: exceptions, a condition, and what "it" stands for."""
 
 import re
+from itertools import takewhile
 
 from daemon.engine import patterns
 from daemon.mining.declared import areas, clauses, limits, samples
@@ -11,20 +12,33 @@ from daemon.mining.declared.sentences import Clause, Sentence
 from daemon.mining.declared.terms import COMMAND, PATH, TERMS, Lexicon, Term
 
 _PRONOUN = re.compile(
-    r"^(never [a-z -]+?) (?:(?:it|them|they)(?: back)?|(?:anything|files) (?:in |under )?(?:there|here|it)"
-    r"|(?:this|that|these|those)(?: (?:files?|folders?|director(?:y|ies)|commands?|ones?))?)(?= |,|$)"
+    r"^(never(?: [a-z -]+?)?) (?:(?:it|them|they)(?: back)?|(?:anything|files) (?:in |under )?(?:there|here|it)"
+    r"|(?:this|that|these|those)(?: (?:files?|folders?|director(?:y|ies)|commands?|ones?|flags?|scripts?))?)(?= |,|$)"
     r"|^(never (?:edit|modify|touch|commit|hand-edit|run|use))(?=$| by hand| manually| directly$)"
 )
-_SUBJECT = re.compile(rf"(?!(?:always )?(?:{clauses.VERBS}|see|never)\b)(?:[a-z-]+ ){{0,5}}?({TERMS})")
+# What something comes "from" or is made "by" is its source, and the very thing to use in its place.
+_SUBJECT = re.compile(
+    rf"(?!(?:always )?(?:{clauses.VERBS}|see|never)\b)"
+    rf"(?:(?!from |by |with |using |via |through )[a-z',-]+ ){{0,9}}?({TERMS})"
+)
+_PRODUCT = re.compile(
+    rf" (?:writes|generates|produces|creates|regenerates|overwrites|owns|manages) (?:the )?({TERMS})$"
+)
+_REPLACES = re.compile(rf"(?:always )?(?:use|run|prefer|call|import) {TERMS}(?: instead)?")
+_GONE = re.compile(
+    rf"(?:the )?({TERMS})(?: \w+)? (?:is|are|has been|was) (?:now )?(?:deprecated|obsolete|legacy|broken|removed|gone"
+    r"|unsupported|not supported|no longer (?:used|supported)|not used)(?: here| in this \w+)?"
+)
 _EXCEPTION = re.compile(r"(?i)\W*(?:the )?(?:only |one )?exceptions?\b")
 _PERMITS = re.compile(
-    r"(?:\b(?:is|are)|'s|'re) (?:\w+ ){0,2}(?:fine|ok|okay|allowed|permitted|acceptable|exempt|safe|welcome|editable)\b"
+    r"(?:\b(?:is|are)|'s|'re) (?:\w+ ){0,2}(?:fine|ok|okay|allowed|permitted|acceptable|exempt|safe|welcome"
+    r"|editable|right|appropriate)\b"
     r"|\b(?:(?:may|can) (?:still |also )?(?:use|be (?:used|edited|run)|edit|run|call|import|do)|feel free|exceptions?"
-    r"|except|unless|(?:does not|doesn't) apply|allowed|only (?:when|if))\b|\b(?:ok|fine)$"
+    r"|except|unless|(?:does not|doesn't) apply|allowed|only (?:\w+ ){0,3}(?:when|if))\b|\b(?:ok|fine)$|^(?:fine|ok) "
 )
 _DENIES = re.compile(r"\b(?:no|not|never|without) (?:\w+ )?(?:except|allowed|permitted|ok|fine|safe|accept)")
 _ABOUT_THE_RULE = re.compile(r"(?:the )?(?:only |one |sole )?except|(?:it|this|that|they|only)\b|.* (?:it|them|this)\b")
-_OFFERS = re.compile(r"(?:always |instead,? |only )?(?:use|run|prefer|call|import|go through)\b|.*\binstead$")
+_OFFERS = re.compile(r"(?:always |instead,? |only )?(?:use|run|prefer|call|import|go through)\b|only §|.*\binstead$")
 _AREA = re.compile(rf"(?<![\w§]){AREAS}(?!\w| (?:files? )?(?:that|which|with|whose)\b)")
 _ON_REQUEST = re.compile(rf"\b(?:if|when|with|after|unless) .*\b{limits.ASKING}")
 
@@ -49,6 +63,10 @@ class Neighbours:
                 given.allowed += self._lexicon.terms(words)
         named = self._lexicon.terms(" ".join([*(other.words for other in sentence.clauses), *sentence.labels]))
         given.topic = [Term(COMMAND, term.text.split(" -")[0]) for term in named if term.kind == COMMAND]
+        before = self._lexicon.terms(
+            " ".join(other.whole for other in [*self._before(at), *sentence.clauses] if not other.is_ban)
+        )
+        given.mentioned = [areas.of_path(term.text) for term in before if term.kind == PATH]
         return given
 
     def resolved(self, at: int, clause: Clause) -> str:
@@ -56,13 +74,40 @@ class Neighbours:
         if not (pronoun := _PRONOUN.match(clause.words)):
             return clause.words
         sentence = self._sentences[at]
-        earlier = [*sentence.clauses[: sentence.clauses.index(clause)], *self._before(at)]
-        for words in [*(other.words for other in earlier), *sentence.labels[:2]]:
-            if subject := _SUBJECT.match(words):
-                return f"{pronoun[1] or pronoun[2]} {subject[1]}{clause.words[pronoun.end() :]}"
+        earlier = [*self._before(at), *takewhile(lambda other: other != clause, sentence.clauses)]
+        verb = pronoun[1] or pronoun[2]
+        kinds = "§p|§w" if re.search(r"edit|modify|touch|change|write", verb) else "§"
+        for words in [*(other.words for other in reversed(earlier)), *sentence.labels[:2]]:
+            subject = _SUBJECT.match(words)
+            if subject and not re.match(kinds, subject[1]):
+                subject = _PRODUCT.match(words, subject.end())
+            if subject and not _permits(words):
+                return f"{verb} {subject[1]}{clause.words[pronoun.end() :]}"
         if pronoun[2] == "never commit":
             return clause.words
         raise UnfitError(NOTHING_NAMED)
+
+    def quote(self, at: int) -> str:
+        """The sentence, after the one that it leans on."""
+        sentence = self._sentences[at]
+        leans = any(_PRONOUN.match(c.words) or self.replaced(at, c) for c in sentence.clauses[:1])
+        return (
+            f"{self._sentences[at - 1].text} {sentence.text}" if leans and sentence.passage.continues else sentence.text
+        )
+
+    def replaced(self, at: int, clause: Clause) -> str | None:
+        """The ban in "X is deprecated. Use Y instead"."""
+        sentence = self._sentences[at]
+        earlier = [*self._before(at), *sentence.clauses[: sentence.clauses.index(clause)]][-1:]
+        if (
+            earlier
+            and _permits(earlier[0].whole)
+            and (denied := re.fullmatch(rf"({TERMS}) (?:is not|isn't|are not)", clause.words))
+        ):
+            return f"never use {denied[1]}"
+        if earlier and _REPLACES.fullmatch(clause.words) and (gone := _GONE.fullmatch(earlier[0].whole)):
+            return f"never use {gone[1]}"
+        return None
 
     def spare_what_is_prescribed(self, draft: Draft) -> Draft:
         """The same section may show the banned code as the right way for another folder."""
@@ -87,10 +132,11 @@ class Neighbours:
         for distance, other in enumerate(self._sentences[at + 1 : at + 4]):
             is_joined = is_joined and (other.passage.continues or sentence.passage.text in other.passage.leads[-1:])
             near += [said for said in other.clauses if is_joined or (not distance and _stands_apart(said.whole))]
-        words = [other.whole for other in near if not other.is_ban]
+        words = [other.whole for other in near if not other.is_ban and other.words != "exception"]
         for start in (start for start in self._exceptions if start != at):
             told = [s for s in self._sentences[start : start + 2] if s.passage.continues or s is self._sentences[start]]
-            words.append(" ".join(["except", *(said.whole for other in told for said in other.clauses)]))
+            whole = (said.whole for other in told for said in other.clauses if said.words != "exception")
+            words.append(" ".join(["except", *whole]))
         return words
 
     def _except(self, words: str, given: Limits) -> None:
@@ -101,9 +147,10 @@ class Neighbours:
         given.outside += [area for area in places if not area.is_file_type or "`" in area.name]
         has_condition = re.search(r"\b(?:if|when|unless)\b", words)
         is_vague = "unless" in words or (not places and _ABOUT_THE_RULE.match(words) and (has_condition or not terms))
+        names_the_exception = any(term.kind not in (PATH, COMMAND) for term in terms[1:])
         if _ON_REQUEST.search(words):
             given.unless_asked = True
-        elif is_vague and all(term.kind in (PATH, COMMAND) for term in terms[1:]):
+        elif is_vague and not names_the_exception:
             raise UnfitError("It has an exception that a check cannot tell apart.")
 
 

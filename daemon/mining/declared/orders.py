@@ -12,6 +12,7 @@ from daemon.mining.declared.terms import Term
 
 _END = r"(?:[\s:]|$)"
 _RUNNERS = (*tools.PACKAGE_MANAGERS, "mise")
+TESTING = "test"
 _SHIPPING = {
     "git commit": ("committing", "committed"),
     "git push": ("pushing", "pushed"),
@@ -30,6 +31,14 @@ def gate(texts: list[str]) -> Gate:
     said = [_SHIPPING.get(text, (f"`{text}`", f"ran `{text}`")) for text in texts]
     rx = "|".join(_pattern(text, flags=True, end=r"(?:\s|$)") for text in texts)
     return Gate(rx, spelling.example(texts[0]), *(drafts.listed(words) for words in zip(*said, strict=True)))
+
+
+def test_commands(first: list[Term]) -> list[str]:
+    """What "running the tests" means, by the tool that runs the step before them."""
+    program = first[0].text.split()[0] if first else ""
+    if program not in (*_RUNNERS, *tools.MANY_TARGETS, "cargo", "go", "just", "dotnet", "mix"):
+        raise UnfitError("It does not say which command runs the tests.")
+    return [f"{program} test"]
 
 
 def gated_by(terms: list[Term], limits: Limits) -> list[Draft]:

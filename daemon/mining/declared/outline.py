@@ -20,6 +20,7 @@ _QUOTES = str.maketrans("‘’“”\u00a0", "''\"\" ")
 _SENTENCE_END = re.compile(
     r"`[^`]*`|\([^()]{0,200}\)|(?i:\b(?:e\.g|i\.e|etc|vs|incl)\.)|((?<=[^\s.])[.!?][\"']? +|[。！？])"
 )
+_PUTS_A_CASE = re.compile(r"(?i)(?:(?:did you )?(?:chang|edit|touch|modif)\w* [^?]{1,80}|`[^`]+`)\? ")
 _OPENS = re.compile(r"(?i)(?:never|do not|don't|always|avoid|use|prefer|run|no) |[❌✅🚫⛔✗✓]|[\w -]{1,24}: ")
 _GOES_ON = re.compile(
     r"(?i)(?:[,;(—-]|\b(?:and|or|but|to|the|a|an|not|never|you|we|they|must|should|can|may|will|so|then|please|always"
@@ -74,6 +75,8 @@ def imports(text: str) -> list[str]:
 
 def sentences(text: str) -> list[str]:
     ends = [match.end() for match in _SENTENCE_END.finditer(text) if match[1]]
+    if ends and _PUTS_A_CASE.fullmatch(text, 0, ends[0]):
+        del ends[0]
     return [part for start, end in zip([0, *ends], [*ends, None], strict=True) if (part := text[start:end].strip())]
 
 
@@ -142,7 +145,10 @@ class _Walk:
         elif token.type == "list_item_close":
             self._leads.pop()
         elif token.type == "fence":
-            self.sections[-1].passages[-1].blocks.append((token.info.strip().lower(), token.content))
+            *before_last, last = self.sections[-1].passages[-2:]
+            # "Run these before you commit. No excuses."
+            is_aside = last.continues and len(last.text) < 25 and not last.text.endswith(":")
+            (before_last[0] if is_aside else last).blocks.append((token.info.strip().lower(), token.content))
         elif token.type == "tr_open":
             self._row, self._row_line = [], line
         elif token.type == "thead_close":

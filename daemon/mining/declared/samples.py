@@ -11,6 +11,10 @@ _WRONG = r"[❌🚫✗✘]|(?:wrong|bad|incorrect|avoid|don't|do not|never|forbi
 _RIGHT = r"[✅✓✔]|(?:correct|good|right|do|use|prefer(?:red)?|instead|better|ok|replacement|alternative)\b"
 _VERDICT = re.compile(rf"(?i)\W*?(?:({_WRONG})|{_RIGHT})")
 _COMMENT = re.compile(r"(?:^|\s)(?://|#|--|/\*) (.*)")
+_FORBIDS = re.compile(
+    r"(?i)\W*(?:(?:never|do not|don't) (?:run|use)(?: this| it)?(?: directly| locally| yourself)?|forbidden|banned)"
+    r" *(?:$|[,.;:!(—-](?!.*\b(?:if|when|unless|except|without)\b))"
+)
 _CALL = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*(?=\()")
 
 
@@ -52,6 +56,13 @@ def commands(passage: Passage) -> list[str]:
     return [line for line in lines if line and "`" not in line and kind_of(line) == COMMAND]
 
 
+def forbidden(passage: Passage) -> list[tuple[str, str]]:
+    """Each command of its shell blocks that ends in a comment such as "never run this", with the comment."""
+    lines = (line.partition(" # ") for kind, text in passage.blocks if kind in _SHELLS for line in text.splitlines())
+    found = [(command.strip().removeprefix("$ "), comment) for command, _, comment in lines if _FORBIDS.match(comment)]
+    return [(command, comment) for command, comment in found if kind_of(command) == COMMAND]
+
+
 def wrong_calls(wrong: list[str], right: list[str], prose: list[str]) -> list[str]:
     """Calls that only the wrong sample makes. The prose must name them too, since a sample is full of bystanders."""
     kept = "\n".join(right)
@@ -84,6 +95,8 @@ def row(passage: Passage) -> str:
     if wrong:
         return f"Never {wrong[0]}" + "".join(f"; use {cell}" for cell in right[:1])
     cells = [cell for _, cell in passage.cells]
+    if any(re.search(r"(?i)^why\b.*\b(?:banned|forbidden|not|never|avoid)", column) for column, _ in passage.cells):
+        return f"Never {cells[0]}"
     if len(cells) > 1 and re.match(r"(?i)\W*(?:never|forbidden|banned|not allowed|prohibited)\W*$", cells[1]):
         return f"Never {cells[0]}"
     return "; ".join(cells)

@@ -10,6 +10,8 @@ from daemon.mining.declared.terms import Lexicon
 from daemon.mining.declared.translate import to_english
 
 MAX_SENTENCE = 600
+_POINTS_ON = re.compile(r"(?i)\brun (?:all of )?(?:these|the following)\b")
+_LEANS = re.compile(r"(?i)^(?:never|do not|don't) [a-z -]{0,20}\b(?:it|them|this|these)\b")
 _MAX_COMMANDS = 8
 
 
@@ -50,7 +52,7 @@ class Parser:
         labels = [label for text in above for label in self._labelled(text)]
         frame = self._frame(tuple(labels))
         read, shown = samples.row(passage) if passage.cells else passage.text, passage.text
-        if (shell := samples.commands(passage)) and (is_heading or read.endswith(":")):
+        if (shell := samples.commands(passage)) and (is_heading or read.endswith(":") or _POINTS_ON.search(read)):
             read, shown = self._with_commands(read, frame, shell) or (read, shown)
         *own, body = self._labelled(read)
         said: list[Clause] = []
@@ -62,7 +64,22 @@ class Parser:
                 said += _clauses(label, frame if framed and "§" in label else Frame())
                 framed = framed and "§" not in label
         said += _clauses(body, frame if framed else Frame())
-        return Sentence(passage, shown, frame, said, [*labels, *own][::-1])
+        return Sentence(passage, self._standing_alone(shown, passage, above), frame, said, [*labels, *own][::-1])
+
+    def _standing_alone(self, text: str, passage: Passage, above: list[str]) -> str:
+        """With the lead-in or heading that says when it holds, or that turns it into a ban."""
+        if passage.cells:
+            return "; ".join(f"{column}: {cell}" if column else cell for column, cell in passage.cells if cell)
+        labels: tuple[str, ...] = ()
+        intro = ""
+        for lead in above:
+            outer, labels = self._frame(labels), (*labels, *self._labelled(lead))
+            inner = self._frame(labels)
+            if inner.opening != outer.opening or (inner.ban and passage.listed and lead is above[-1]):
+                intro = lead
+        if not intro and passage.listed and passage.leads and _LEANS.search(text):
+            intro = passage.leads[-1]
+        return f"{intro.rstrip(':. ')}: {text}" if intro and len(intro) < 120 else text
 
     def _labelled(self, text: str) -> list[str]:
         if text not in self._labels:
@@ -78,7 +95,7 @@ class Parser:
     def _with_commands(self, text: str, frame: Frame, shell: list[str]) -> tuple[str, str] | None:
         """A sentence that a block of commands completes: as the grammar reads it, and as it is shown."""
         last, named = self._labelled(text)[-1], ", ".join(f"`{line}`" for line in shell[:_MAX_COMMANDS])
-        inner, start = frame.under(last), text.rstrip(":")
+        inner, start = frame.under(last), text.rstrip(":.")
         shown = f"{start}: {named}"
         if inner.ban or inner.opening != frame.opening:
             return shown, shown
@@ -94,7 +111,8 @@ def _clauses(text: str, frame: Frame) -> list[Clause]:
     said, opening = [], ""
     for at, part in enumerate(clauses.split(text)):
         own, rest = clauses.opening(part)
-        opening = own or opening
+        # "To add a package, use X; never edit Y": a purpose is about its own clause only.
+        opening = own or ("" if opening.startswith("to ") else opening)
         for plain in clauses.plain(rest if at else frame.applied(rest)):
             inner, words = clauses.opening(plain)
             said.append(Clause(f"{opening} {inner}".strip(), words))

@@ -40,6 +40,7 @@ _IDIOMS = {
 _KEYWORDS = words("as class const else float for function int interface let new null type")
 _GLOBALS = ("alert", "eval", "exec", "exit", "fetch", "input", "open", "print", "require", "dd", "dump", "breakpoint")
 _CALLS = (*_GLOBALS, "unwrap", "expect", "panic", "println", "printf", "sleep", "malloc", "strcpy", "sprintf", "gets")
+DEBUGGERS = words("breakpoint byebug dd debugger dump fdescribe fit pdb ipdb print puts")
 _IN_COMMENTS = re.compile(
     r"^(?:#(?![\[a-z])|//|/\*)|@ts-|eslint-|noqa|nolint|type: ?ignore|TODO|FIXME|XXX|pylint:|rubocop:|-ignore"
 )
@@ -54,15 +55,19 @@ def snippet(term: Term, limits: Limits, imported: bool = False) -> Snippet:
     if text in _KEYWORDS:
         raise UnfitError("What it bans is too common a word to look for in code.")
     is_module = term.kind in (PATH, COMMAND) or (term.kind == WORD and text not in _CALLS and ":" not in text)
+    is_module = is_module and not _IN_COMMENTS.search(text)
     if (
         (imported and re.fullmatch(r"[\w@./*-]+", text))
         or (is_module and " " not in text)
         or re.fullmatch(r"@[\w-]*/[\w/-]+", text)
     ):
-        return _module(text)
+        module = _module(text)
+        # One word may as well be a function, or a statement.
+        called = rf"|{_NOT_A_MEMBER}{text}\(|^\s*{text}$" if text.isalpha() and not imported else ""
+        return module._replace(rx=module.rx + called)
     if len(re.sub(r"\W", "", text)) < 2:
         raise UnfitError("What it bans is too short to look for in code.")
-    found = literal(f"{text}()" if text in _CALLS else text)
+    found = literal(f"{text}()" if text in _CALLS else re.sub(r"(?<=[\[<(])[A-Za-z](?=[\]>)]$)", "...", text))
     others = [other.text for other in limits.allowed if other.text != text]
     if text.endswith("()") and any(other.startswith(text[:-1]) for other in others):
         return Snippet(found.rx + r"\s*\)", text)
@@ -73,10 +78,10 @@ def snippet(term: Term, limits: Limits, imported: bool = False) -> Snippet:
 
 def literal(text: str) -> Snippet:
     """Code as it is written, with any spacing, either kind of quote, and anything for `...` or a trailing `*`."""
-    rx = "".join(_piece(piece) for piece in _PIECES.findall(text))
+    rx = r"\s*\*".join("".join(map(_piece, _PIECES.findall(part))) for part in re.split(r" \*(?!\w)", text))
     rx = (r"\b" if re.match(r"\w", text, re.ASCII) else "") + rx + (r"\b" if re.search(r"\w$", text, re.ASCII) else "")
-    rx = re.sub(r"^(<\w+)>$", r"\1[\\s>/]", rx).replace(r"select\s+\*", r"SELECT\s+\*").replace(r"\s+\*", r"\s*\*")
-    is_sql = re.match(r"(?:SELECT|CREATE|DROP|ALTER|DELETE|INSERT|UPDATE|CONCURRENTLY|IF) ?", text)
+    rx = re.sub(r"^(<\w+)>$", r"\1[\\s>/]", rx)
+    is_sql = re.match(r"(?:select \*|SELECT|CREATE|DROP|ALTER|DELETE|INSERT|UPDATE|CONCURRENTLY|IF) ?", text)
     return Snippet(f"(?i:{rx})" if is_sql else rx, re.sub(r"(?<=[\w.-])\*|\.\.\.|…", "x", text))
 
 
@@ -106,7 +111,8 @@ def _module(text: str) -> Snippet:
         if name.isidentifier() and not name.islower()
         else ""
     )
-    return Snippet(f"{quoted}|{bare}{member}", f'import "{name}"')
+    in_go = rf'|^\s*(?:import )?(?:\w+ )?"[\w./-]+/{rx}"$|(?:^|[^\w.]){rx}\.[A-Z]\w+\(' if name.isalpha() else ""
+    return Snippet(f"{quoted}|{bare}{member}{in_go}", f'import "{name}"')
 
 
 def ban(terms: list[Term], limits: Limits, imported: bool = False) -> Draft:

@@ -45,6 +45,8 @@ def spellings(text: str) -> list[str]:
         a: b for start, pairs in tools.SPELLINGS.items() if f"{text} ".startswith(f"{start} ") for a, b in pairs.items()
     }
     same |= {b: a for a, b in same.items()}
+    if words == ["python"] or words == ["python3"]:  # "`python3`, not `python`" tells them apart
+        same = {}
     choices = [[word, same[word]] if word in same and at < 6 else [word] for at, word in enumerate(words)]
     found = [" ".join(word if word == ANY else shlex.quote(word) for word in choice) for choice in product(*choices)]
     for pattern, other in (

@@ -15,13 +15,14 @@ TERMS = rf"{TERM}(?:{JOIN}{TERM})*"
 
 _EXTENSIONS = (
     "bash|c|cc|cfg|cjs|conf|cpp|cs|csproj|css|csv|dart|db|env|erb|ex|exs|gen|go|gql|gradle|graphql|h|hpp|html|ini|ipynb"
-    "|java|js|json|jsonc|jsx|key|kt|kts|lock|lockb|lua|md|mdx|mjs|mod|pbxproj|pem|php|plist|po|prisma|properties|proto"
+    "|java|js|json|jsonc|jsx|key|kt|kts|lock|lockb|lua|md|mdx|mjs|mod|nix|hcl|pkl|sbt|bzl|cmake|mk|env|ron"
+    "|pbxproj|pem|php|plist|po|prisma|properties|proto"
     "|py|pyc|pyi|rb|resolved|rs|rst|scala|scss|sh|snap|sql|sqlite|sum|svelte|svg|swift|tf|tfstate|tfvars|toml|ts|tsx"
     "|txt|vue|xcodeproj|xml|yaml|yml|zig"
 )
 _NAMED_FILES = (
     r"node_modules|__pycache__|(?:Make|Docker|Gem|Pod|Just|Proc|Rake|Jenkins|Vagrant|Pip|Brew)file"
-    r"|LICENSE|CHANGELOG|README|CODEOWNERS|VERSION"
+    r"|LICENSE|CHANGELOG|README|NOTICE|CODEOWNERS|VERSION"
 )
 _PATH = re.compile(
     rf"[\w.*~/{{][\w.*~/&{{}},<>\[\]@+-]*\.(?:{_EXTENSIONS}|\{{[\w,]+\}})|\*\.\w+|{_NAMED_FILES}"
@@ -39,7 +40,8 @@ _SPAN = re.compile(r"`([^`]+)`|(?<!\w)\"([^\"`]{2,80})\"(?!\w)|(?<!\w)'([^'`]{2,
 _BARE = re.compile(r"§[a-z]\d+|(?:[\w.*/@~=:+!-]|\(\))+", re.ASCII)
 _BARE_CODE = re.compile(
     r"[\w.:]+\(\)|[A-Za-z_]\w+(?:(?:\.|::)[A-Za-z_]\w+)+|@[a-z][\w-]+|(?:println|dbg|todo|panic|unimplemented)!"
-    r"|!important|eslint-disable|innerHTML|dangerouslySetInnerHTML|localStorage|(?i:co-authored-by|signed-off-by)"
+    r"|!important|dotenv|lodash|axios|jquery|eslint-disable|innerHTML|dangerouslySetInnerHTML|localStorage|"
+    r"(?i:co-authored-by|signed-off-by)"
 )
 _PRODUCT = re.compile(r"(?i)(?:node|next|vue|nuxt|react|three|express|nest|d3|chart|moment|day)\.js")
 _AFTER_USE = re.compile(r"(?i)\b(?:run|running|use|not|never|of|over) $")
@@ -56,6 +58,8 @@ def kind_of(text: str) -> str:
         return FLAG
     if not _KEYWORDS.match(text) and first.rpartition("/")[2] in tools.PROGRAMS and (rest or first.count("/") < 1):
         return COMMAND
+    if re.fullmatch(r"[\d./]+", text) and text[0].isdigit():
+        return CODE
     if re.fullmatch(r"(?:\.|[\w./]*bin)/[\w-]+", text):
         return COMMAND
     if _PATH.fullmatch(text) and not _NOT_PATHS.fullmatch(text):
@@ -79,6 +83,9 @@ class Lexicon:
     def terms(self, masked: str | None) -> list[Term]:
         return [self._terms[int(mark[2:])] for mark in re.findall(TERM, masked or "")]
 
+    def unmask(self, masked: str) -> str:
+        return re.sub(TERM, lambda mark: f"`{self.terms(mark[0])[0].text}`", masked)
+
     def mask(self, text: str) -> str:
         text = _SPAN.sub(self._mark_span, text.replace("§", " "))
         return " ".join(self._mask_bare(text).lower().split())
@@ -101,7 +108,7 @@ class Lexicon:
                 name, _, rest = text[start:end].partition(" ")
                 spelled = [part.lower() if part.lower() in tools.SUBCOMMANDS else part for part in rest.split()]
                 mark = self.mark(" ".join([name.lower(), *spelled]), COMMAND)
-            elif not word.isalpha() and _stands_out(word):
+            elif (not word.isalpha() or _BARE_CODE.fullmatch(word)) and _stands_out(word):
                 mark, end = self.mark(word), start + len(word)
             else:
                 continue

@@ -18,7 +18,8 @@ WITHOUT_SUBCOMMANDS = words("""
     ack actionlint ag ansible-playbook autopep8 awk bandit bash black cat cd chmod chown clang clang-format clang-tidy
     cmake cp ctest curl cypress dd dropdb egrep eslint fd find flake8 g++ gcc gofmt gofumpt goimports gotestsum grep
     hadolint head isort jest jq kill killall ktlint less ls markdownlint mocha mv mypy mysql nano ninja nosetests nox
-    oxlint perl pest phpcs phpstan phpunit pint pkill prettier psql pylint pyright pytest redis-cli rg rm rmdir rspec
+    oxlint perl pg_dump pg_restore trivy semgrep mysqldump
+    pest phpcs phpstan phpunit pint pkill prettier psql pylint pyright pytest redis-cli rg rm rmdir rspec
     rsync rubocop rustc rustfmt scp sed sh shellcheck shfmt sqlite3 ssh staticcheck stylelint sudo swiftformat swiftlint
     tail tflint tox tsc vi vim virtualenv vite vitest webpack wget xcodebuild yamllint yapf
 """)
@@ -38,6 +39,7 @@ SUBCOMMANDS = words("""
     switch sync system tag test tidy typecheck uninstall up update upgrade verify vet watch worktree db pip
 """)
 
+MANY_USES = words("awk bash cat curl docker echo find git node perl python python3 sed sh sudo")
 PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 MANY_TARGETS = words("gradle gradlew make mvn mvnw rake sbt")
 RIVALS = (
@@ -62,9 +64,27 @@ SPELLINGS = {
     "cargo": {"--package": "-p"},
     "terraform": {"--auto-approve": "-auto-approve"},
     "pip": {"pip": "pip3"},
+    "python": {"python": "python3"},
+    "python3": {"python": "python3"},
+    "pytest": {"--exitfirst": "-x"},
+    "jest": {"--updateSnapshot": "-u"},
+    "rm": {"-rf": "-Rf"},
+    "git branch": {"--delete": "-d"},
+    "curl": {"--insecure": "-k"},
     "sed": {"--in-place": "-i"},
 }
 """Two ways to write the same word, after the words that a command starts with."""
+
+ONLY_LOOKING = {
+    "git stash": "list show",
+    "git tag": "-l --list --contains --sort",
+    "git rebase": "--abort",
+    "git merge": "--abort",
+    "git cherry-pick": "--abort",
+    "git config": "--get --list -l",
+    "git clean": "-n",
+    "git worktree": "list",
+}
 
 FLAG_OWNERS = {
     "--no-verify": ("git commit", "git push", "git merge"),

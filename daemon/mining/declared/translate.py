@@ -5,6 +5,7 @@ Words that are not known stay as they are, and so keep the directive from compil
 
 import re
 
+from daemon.mining.declared import european
 from daemon.mining.declared.terms import TERM
 
 _CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]")
@@ -52,7 +53,7 @@ _PUNCTUATION = str.maketrans({"，": ", ", "；": "; ", "：": ": ", "（": " ("
 
 def to_english(masked: str) -> str:
     if not _CJK.search(masked):
-        return masked
+        return european.to_english(masked)
     text = re.sub(r"(?<!\d)、|、(?! ?§)", ", ", masked.translate(_PUNCTUATION))
     for pattern, english in _REWRITES:
         text = re.sub(pattern, english, text)
