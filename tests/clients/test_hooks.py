@@ -1,4 +1,5 @@
 import json
+import subprocess
 from collections import Counter
 
 import pytest
@@ -16,11 +17,10 @@ from tests.daemon.hook.support import (
     PRINT,
     live_fires,
     replayed,
-    serving,
     turn_on,
     without_the_engine,
 )
-from tests.support import bash, repository
+from tests.support import bash, repository, wait_until
 
 
 @pytest.fixture
@@ -42,13 +42,18 @@ def client(request, home, model, shop):
 @pytest.fixture(params=["stopped", "running"])
 def service(request, home):
     """Hooks are installed. While the service runs, the client cannot start the engine, so it must use the socket."""
-    home.run("setup", "--yes")
+    home.run("setup", "--yes", "--no-service")
     if request.param == "stopped":
         yield
         return
-    without_the_engine(home)
-    with serving(home):
-        yield
+    with home.spawn("daemon", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as daemon:
+        try:
+            wait_until(lambda: (status := home.json("status"))["running"] and status["synced_at"])
+            without_the_engine(home)  # not sooner, since the service mends the client as it starts
+            yield
+            assert hooks.client_changes()
+        finally:
+            daemon.terminate()
 
 
 def assert_replay_equals_live(home, session_id):
@@ -120,7 +125,7 @@ def test_a_rule_found_in_one_run_stops_the_command_in_the_next(home, client, sho
 
 
 def test_the_agent_carries_on_when_our_client_is_gone(home, client, shop):
-    home.run("setup", "--yes")
+    home.run("setup", "--yes", "--no-service")
     (home.data / "hook" / hooks.CLIENT).unlink()
     client.run("Carry on.", Shell("touch done"))
     assert (shop / "done").exists()
@@ -128,7 +133,7 @@ def test_the_agent_carries_on_when_our_client_is_gone(home, client, shop):
 
 def test_claude_code_gets_the_notes_again_after_compaction(home, model, shop):
     client = Claude(home, model, shop)
-    home.run("setup", "--yes")
+    home.run("setup", "--yes", "--no-service")
     turn_on(home, NOTE)
     id = client.run("Begin.", Shell("ls")).session_id
     client.run("/compact", resume=id)
@@ -139,7 +144,7 @@ def test_codex_runs_the_hooks_once_they_are_approved_as_the_doctor_says(home, mo
     client = Codex(home, model, shop)
     client.skip_approval = False
     home.environment |= client.environment
-    home.run("setup", "--yes")
+    home.run("setup", "--yes", "--no-service")
     turn_on(home, {**PIP, **bash(command="touch")}, mode="block")
     assert "not approved yet" in home.run("doctor", exit_code=1).output
     client.run("Before approval.", Shell("touch before"))

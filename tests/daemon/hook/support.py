@@ -101,7 +101,7 @@ def advice(answer):
 def install(home):
     """The command that Claude Code would run."""
     (home.path / ".claude").mkdir(exist_ok=True)
-    home.run("setup", "--yes")
+    home.run("setup", "--yes", "--no-service")
     return json.loads((home.path / ".claude/settings.json").read_text())["hooks"]["PreToolUse"][-1]["hooks"][0][
         "command"
     ]

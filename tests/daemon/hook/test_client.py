@@ -88,7 +88,7 @@ def test_a_broken_installation_blocks_nothing_and_the_doctor_says_so(home, comma
     harm(home.data / "hook")
     assert as_host(command, before("npm install")) == {}
     assert "no rule is enforced" in home.run("doctor", exit_code=1).output
-    home.run("setup", "--yes")
+    home.run("setup", "--yes", "--no-service")
     assert refusal(as_host(command, before("npm install")))
 
 
