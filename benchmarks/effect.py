@@ -75,7 +75,7 @@ NO_EFFECT: dict[str, Story] = {
     **{
         f"worst of 20 at {rate:.0%}, {n} before": partial(worst_of, 20, rate, n, n)
         for rate in (0.05, 0.2, 0.5)
-        for n in (15, 40, 150)
+        for n in (8, 15, 40, 150)
     },
     "worst of 50 at 20%, 40 before": partial(worst_of, 50, 0.2, 40, 40),
     "worst of 50 at 20% in the last 20 of 100": partial(worst_of, 50, 0.2, 100, 20),
@@ -103,6 +103,14 @@ def claims(story: Story, random: Random, looks: int) -> bool:
     return False
 
 
+def friction_claims(random: Random, looks: int) -> bool:
+    """Errors a session, as uneven as real ones, from the end of the worst of the last eight runs of ten."""
+    sessions = [int(random.lognormvariate(0.5, 1.2)) for _ in range(120 + looks)]
+    end = max(range(50, 121, 10), key=lambda end: sum(sessions[end - 10 : end]))
+    baseline = Baseline(sessions[:end], counts=True)
+    return any(baseline.against(sessions[end : end + seen]).verdict == "fell" for seen in range(looks + 1))
+
+
 def share(story: Story, runs: int, looks: int, seed: int = 0) -> float:
     random = Random(seed)
     return sum(claims(story, random, looks) for _ in range(runs)) / runs
@@ -117,6 +125,9 @@ def main() -> None:
         print(f"{title}: claimed within {looks} sessions, of {chosen.runs:,} runs")
         for name, story in stories.items():
             print(f"  {share(story, chosen.runs, looks, chosen.seed):6.1%}  {name}", flush=True)
+    random = Random(chosen.seed)
+    shrank = sum(friction_claims(random, LOOKS) for _ in range(chosen.runs)) / chosen.runs
+    print(f"Friction that did not change: said to shrink within {LOOKS} sessions in {shrank:.1%}")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import Any
 from cli.blocks import Field, Record, Tone
 from cli.text import count, day, iso, one_line
 from daemon.findings import upkeep
-from daemon.findings.change import FEWEST_SESSIONS, Change, Rate, Verdict
+from daemon.findings.change import FEWEST_AFTER, FEWEST_BEFORE, Change, Rate, Verdict
 from daemon.findings.effect import Effect
 from daemon.findings.upkeep import Suggestion
 from daemon.rulebook.live import LiveFire
@@ -92,13 +92,10 @@ def _points(low: float, high: float) -> str:
 def conclusion(change: Change, verdicts: dict[Verdict, str], span: Callable[[float, float], str]) -> str:
     verdict = verdicts[change.verdict].capitalize()
     if change.verdict == "no_baseline":
-        return f"{verdict}: " + (
-            "it was rare before."
-            if change.before.sessions >= FEWEST_SESSIONS
-            else "there are too few earlier sessions."
-        )
+        few = change.before.sessions < FEWEST_BEFORE
+        return f"{verdict}: {'there are too few earlier sessions' if few else 'it was rare before'}."
     if not change.interval:
-        return f"{verdict}: it takes at least {count(FEWEST_SESSIONS - change.after.sessions, 'more session')}."
+        return f"{verdict}: it takes at least {count(FEWEST_AFTER - change.after.sessions, 'more session')}."
     return f"{verdict}: the change is between {span(*change.interval)}."
 
 

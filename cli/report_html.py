@@ -10,7 +10,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from cli import charts, report_results, report_sections, report_text, workspace
+from cli import charts, report_results, report_sections, report_text
 from cli.charts import Chart
 from cli.text import day, printable
 from daemon.findings.report import Report
@@ -40,7 +40,7 @@ def render(report: Report, results: Results, summary: dict[str, Any], flags: str
         policy=Markup(policy),
         style=Markup(style),
         script=Markup(script),
-        scope=workspace.scope(report.history),
+        repo=report.history.repo or "all repositories",
         written=day(now()),
         figures=_figures(report, results),
         opening=report_text.opening(report, results, summary, demo=demo, full=True),
@@ -84,9 +84,9 @@ def _friction(results: Results) -> list[Chart]:
 def _trends(report: Report, results: Results) -> dict[str, Chart | None]:
     found = {}
     for proposal in report.offered:
-        if troubled := {session.key for session in proposal.troubled}:
+        if len(troubled := {session.key for session in proposal.troubled}) > 1:
             series = [(session, int(session.key in troubled)) for session in proposal.evidence.sessions]
-            found[proposal.check.id] = charts.weekly("Sessions it came up in", series, share=True)
+            found[proposal.check.id] = charts.weekly("Came up, by week", series, share=True)
     for effect in results.effects:
         series = [(session, int(violations > 0)) for session, violations in effect.chances]
         marks = [
@@ -94,7 +94,7 @@ def _trends(report: Report, results: Results) -> dict[str, Chart | None]:
             for at, what, mode in effect.entry.history
             if what == "activated"
         ]
-        found[effect.entry.id] = charts.weekly("Sessions that broke it", series, marks, share=True)
+        found[effect.entry.id] = charts.weekly("Broken, by week", series, marks, share=True)
     return found
 
 

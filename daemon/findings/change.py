@@ -6,15 +6,17 @@ rules, and looking again after every session. `benchmarks/effect.py` measures ho
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import sqrt
+from math import hypot, sqrt
 from operator import mul
 from typing import Literal, NamedTuple
 
 Verdict = Literal["fell", "rose", "no_change", "too_early", "no_baseline"]
 
 BASELINE_SESSIONS = 200
-FEWEST_SESSIONS = 12
+FEWEST_BEFORE = 6
+FEWEST_AFTER = 12
 _FEWEST_TROUBLED = 3
+_SHORTEST_STREAK = 5
 _LONG_ENOUGH = 100
 # In standard errors. The baseline stops growing, so a fixed width can hold over any number of looks.
 _LOOKS = 2.2
@@ -54,13 +56,14 @@ class Baseline:
         start, end = self._streak(recent)
         usual = recent[:start] + recent[end:]
         self._rate, self._left_out = Rate.of(usual), Rate.of(recent[start:end])
+        self._whole = Rate.of(recent)
         self._troubled = sum(map(bool, usual))
         self._spread, self._bursts = self._spread_of(usual), _bursts(usual)
 
     def against(self, values: Sequence[int]) -> Change:
         before, after = self._rate, Rate.of(values)
-        thin = before.sessions < FEWEST_SESSIONS or self._troubled < _FEWEST_TROUBLED
-        if min(before.sessions, after.sessions) < FEWEST_SESSIONS:
+        thin = before.sessions < FEWEST_BEFORE or self._troubled < _FEWEST_TROUBLED
+        if before.sessions < FEWEST_BEFORE or after.sessions < FEWEST_AFTER:
             return Change("no_baseline" if thin else "too_early", before, self._left_out, after, None)
         low, high = interval = self._interval(after, self._bursts * max(self._spread, self._spread_of(values)))
         verdict: Verdict = "too_early"
@@ -75,16 +78,16 @@ class Baseline:
         return Change(verdict, before, self._left_out, after, interval)
 
     def _interval(self, after: Rate, spread: float) -> tuple[float, float]:
-        """Newcombe's way to join two score intervals, with the baseline's lower end moved down for picking."""
-        was, now = self._rate.mean, after.mean
-        discounted = self._bounds(was, self._rate.sessions, _PICKING, spread)[0]
-        was_least = self._bounds(discounted, self._rate.sessions, _LOOKS, spread)[0]
-        was_most = self._bounds(was, self._rate.sessions, _RISE, spread)[1]
-        now_least = self._bounds(now, after.sessions, _RISE, spread)[0]
+        """Newcombe's way to join two score intervals. Each end takes the baseline that makes a change least likely."""
+        now, usual, whole = after.mean, self._rate, self._whole
+        discounted = self._bounds(usual.mean, usual.sessions, _PICKING, spread)[0]
+        was_least = self._bounds(discounted, usual.sessions, _LOOKS, spread)[0]
         now_most = self._bounds(now, after.sessions, _LOOKS, spread)[1]
+        was_most = self._bounds(whole.mean, whole.sessions, _RISE, spread)[1]
+        now_least = self._bounds(now, after.sessions, _RISE, spread)[0]
         return (
-            now - was - sqrt((now - now_least) ** 2 + (was_most - was) ** 2),
-            now - discounted + sqrt((now_most - now) ** 2 + (discounted - was_least) ** 2),
+            now - whole.mean - hypot(now - now_least, was_most - whole.mean),
+            now - discounted + hypot(now_most - now, discounted - was_least),
         )
 
     def _bounds(self, mean: float, sessions: int, errors: float, spread: float) -> tuple[float, float]:
@@ -113,7 +116,8 @@ class Baseline:
         share = (stretch[1] - stretch[0]) / len(values) if values else 0
         variance = mean * (self._spread_of(values) if self._counts else 1 - mean)
         stands_out = best > _STREAK * sqrt(variance * len(values) * share * (1 - share))
-        return stretch if stands_out and share <= 0.5 and stretch[1] - stretch[0] >= _FEWEST_TROUBLED else (0, 0)
+        troubled = sum(map(bool, values[stretch[0] : stretch[1]]))
+        return stretch if stands_out and share <= 0.5 and troubled >= _SHORTEST_STREAK else (0, 0)
 
 
 def _bursts(values: list[int]) -> float:

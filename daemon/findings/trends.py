@@ -5,6 +5,7 @@ from typing import NamedTuple
 from daemon.findings.change import Baseline, Change
 from daemon.ingest import history
 from daemon.ingest.history import SessionRow
+from daemon.lessons import readings
 from store.database import Store
 
 Series = list[tuple[SessionRow, int]]
@@ -22,10 +23,12 @@ def of(store: Store, sessions: list[SessionRow], baseline: int | None) -> Fricti
     counted = history.occasions(sessions)
     setbacks = {session: numbers for session, *numbers in store.execute("SELECT * FROM setbacks")}
     working = [(session, setbacks.get(session.key, (0, 0))) for session in counted if session.calls]
+    read = {reading.session.key: len(reading.facet.friction) for reading in readings.latest(store, counted)}
     series = {
         "corrections": [(session, session.corrections) for session in counted if session.turns],
         "errors": [(session, errors) for session, (errors, _) in working],
         "reverts": [(session, reverts) for session, (_, reverts) in working],
+        "readings": [(session, read[session.key]) for session in counted if session.key in read],
     }
     series = {kind: values for kind, values in series.items() if values}
     changes = {kind: _change(values, baseline) for kind, values in series.items()} if baseline is not None else {}

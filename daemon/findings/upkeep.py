@@ -50,8 +50,9 @@ def _by_outcomes(effect: Effect) -> Suggestion | None:
     if effect.entry.mode != "advise" or effect.verdict == "fell":
         return None
     can_pause = effect.entry.rule.lane != "error"
-    if can_pause and outcomes["ignored"] >= max(ENOUGH_SESSIONS, _MOSTLY * known):
-        return Suggestion("pause", "ignored", outcomes["ignored"], known)
-    if effect.broken and effect.verdict in ("no_change", "rose") and effect.broken.after.total >= ENOUGH_SESSIONS:
-        return Suggestion("pause" if can_pause else "retire", "no_change", *effect.broken.after)
+    if outcomes["ignored"] >= max(ENOUGH_SESSIONS, _MOSTLY * known):
+        return Suggestion("pause" if can_pause else "retire", "ignored", outcomes["ignored"], known)
+    unmoved = effect.broken if can_pause and effect.verdict in ("no_change", "rose") else None
+    if unmoved and unmoved.after.total >= ENOUGH_SESSIONS:
+        return Suggestion("pause", "no_change", *unmoved.after)
     return None

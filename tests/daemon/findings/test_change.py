@@ -35,6 +35,10 @@ def test_the_end_of_a_bad_streak_is_not_a_fall():
     assert change.before.mean <= 0.1
 
 
+def test_a_streak_that_goes_on_is_not_a_rise():
+    assert Baseline([0] * 26 + [1] * 22).against([1] * 8 + [1, 1, 0] * 8).verdict != "rose"
+
+
 def test_one_terrible_session_is_not_a_change_in_counts():
     calm = [0, 1, 0, 2] * 10
     assert Baseline([*calm, 300, *calm], counts=True).against(calm).verdict == "too_early"
