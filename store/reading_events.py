@@ -5,6 +5,9 @@ An event with text from a session names that session, and so is erased with it.
 
 from msgspec import Struct
 
+LESSON_ORDER = "lesson order"
+"""The note that lists lessons' ids, the best first."""
+
 
 class Place(Struct, array_like=True, frozen=True):
     """One of the person's turns."""
@@ -21,6 +24,8 @@ class Read(Struct, array_like=True, tag="read"):
     """As JSON. Empty if the reader found nothing."""
     places: dict[str, Place]
     """Where each of the facet's quotes was said."""
+    recorded: tuple[str, ...] = ()
+    """Those of its standards that were already written down somewhere."""
 
 
 class Missed(Struct, array_like=True, tag="missed"):
@@ -31,12 +36,14 @@ class Missed(Struct, array_like=True, tag="missed"):
 
 
 class Shaped(Struct, array_like=True, tag="shaped"):
-    """The reader's check for a sentence, standard or lesson. There is a copy for each session that it draws on."""
+    """The reader's check for a sentence, standard or lesson."""
 
     id: str
     at: int
     body: str
     """The rule as JSON. Empty if no check fits."""
+    sessions: tuple[int, ...]
+    """It is erased with any of these. A sentence has none, and its check goes whenever a session is forgotten."""
 
 
 class Asked(Struct, array_like=True, tag="asked"):
@@ -53,6 +60,11 @@ class Swept(Struct, array_like=True, tag="swept"):
 
     at: int
     sessions: int
+    failures: int
     changes: dict[str, list[str]]
     """The lessons that were added, merged, promoted, dropped, rejected or that recurred."""
+    states: dict[str, tuple[str, int, int]]
+    """Each lesson's state, sessions and recurrences, for the next sweep to compare with."""
+    unshaped: list[str]
+    """What still waited for a check, and so is no reason for another call."""
     after: int

@@ -54,7 +54,7 @@ def _declared(check: Check, evidence: Evidence) -> Ruling:
 
 
 def _by_sightings(check: Check, evidence: Evidence) -> Ruling:
-    if independent(evidence.sighted) < check.weighing.needs:
+    if independent(evidence.sighted) < check.weighing.needs or independent(evidence.fired) < check.weighing.fires_in:
         return _TOO_RARE
     if check.origin != "asserted" and (_has_stopped(evidence.bitten, evidence) or _works_now(evidence)):
         return _STOPPED

@@ -13,6 +13,7 @@ from daemon.findings.fires import Fires
 from daemon.findings.probes import Probe
 from daemon.findings.proposals import Proposal
 from daemon.ingest.history import History, SessionRow
+from daemon.lessons.candidates import READER, for_sentences
 from daemon.mining import candidates
 from daemon.mining.candidates import Mined
 from daemon.mining.check import Check, Declaration
@@ -74,13 +75,14 @@ class Report:
 
 def build(store: Store, history: History, extra: Mined | None = None, wrappers: tuple[str, ...] = ()) -> Report:
     """`extra` is for this run only."""
-    extra = extra or Mined()
+    extra = extra + Mined(for_sentences(store, extra.left)) if extra else Mined()
     mined = candidates.everything(store) + extra
     probes = [Probe.of(check.rule, check.weighing) for check in extra.checks if check.rule.lane != "note"]
     found = fires.in_sessions(store, history.sessions, probes, wrappers)
     sessions = history.sessions[::-1]
     repos = {None, history.repo, *(session.repo for session in sessions)}
-    uncompiled = [sentence for sentence in mined.left if sentence.repo in repos]
+    shaped = {(each.repo, each.text) for check in mined.checks if check.name == READER and (each := check.declaration)}
+    uncompiled = [each for each in mined.left if each.repo in repos and (each.repo, each.text) not in shaped]
     rows = twins.merge(list(_weigh(mined.checks, sessions, found, repos)), wrappers)
     rows = blame.assign(rows, [*uncompiled, *(p.check.declaration for p in rows if p.check.declaration)], wrappers)
     answers = standing.load(store)

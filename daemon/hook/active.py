@@ -18,6 +18,7 @@ from daemon.hosts.dialect import Heard, dialects
 from store.errors import RulesError
 from store.events import digest, encode
 from store.fire_events import live_folder, write_whole
+from store.reading_events import LESSON_ORDER
 from store.steps import Edit, Run
 
 if TYPE_CHECKING:
@@ -106,9 +107,11 @@ def _read(store_file: Path, settings_file: Path, held: Active) -> Active:
     chosen = settings_or_defaults(settings_file)
     with peek_store(store_file) as store:
         latest = store.value("SELECT key FROM events WHERE seq = ?", book.version(store))  # also tells stores apart
-        if (version := str(digest(f"{latest} {chosen!r} {client.stamp([_SCHEMA])}".encode()))) == held.version:
+        order = {id: place for place, id in enumerate(store.note(LESSON_ORDER) or ())}
+        if (version := str(digest(f"{latest} {order} {chosen!r} {client.stamp([_SCHEMA])}".encode()))) == held.version:
             return held
-        rules = book.active(store)
+        # Notes that do not fit at session start are left out from the end, so lessons go last, the best first.
+        rules = dict(sorted(book.active(store).items(), key=lambda item: order.get(item[0], -1)))
     bodies = {id: {**rule.model_dump(exclude={"examples"}), "lane": rule.lane} for id, rule in rules.items()}
     needs = {need for rule in rules.values() for need in _needs(rule)}
     needs |= {"repo"} if rules and chosen.exclude else set()

@@ -1,7 +1,8 @@
 """Trying a rule that a reader wrote."""
 
 from daemon.engine.ruleset import RuleSet
-from daemon.engine.schema import Rule
+from daemon.engine.schema import MAX_TITLE, Rule
+from daemon.mining.people.drafts import within
 from daemon.lessons.digests import cut
 from daemon.rulebook import cases, citations
 
@@ -14,3 +15,8 @@ def failures(rule: Rule) -> list[str]:
         for trial in trials
         if not trial.passed
     ]
+
+
+def title(text: str) -> str:
+    """A model cannot count characters, so a long title is shortened and not refused."""
+    return within(" ".join(text.split()).rstrip(".。") or text, MAX_TITLE)

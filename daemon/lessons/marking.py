@@ -19,6 +19,7 @@ from store.events import event_row
 from store.reading_events import Read
 
 MAX_FACETS = 1000
+_MAX_DEPTH = 12
 AGENT = "agent"
 """The reader of a facet that was marked by hand: the agent in a chat, which can look at the code."""
 
@@ -43,10 +44,15 @@ def listed(answer: object, key: str, where: str) -> list[Any]:
 
 def fields_of(item: object) -> Any:
     """With no secret, and no nesting deeper than any answer has."""
-    try:
-        return cleaned(item)
-    except RecursionError:
-        raise RulesError("It is nested too deeply.", "Remove the extra brackets.") from None
+    _descend(item, _MAX_DEPTH)
+    return cleaned(item)
+
+
+def _descend(value: object, levels: int) -> None:
+    if not levels:
+        raise RulesError(f"It is nested over {_MAX_DEPTH} deep.", "Remove the extra brackets.")
+    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        _descend(inner, levels - 1)
 
 
 class Marker:
@@ -100,7 +106,8 @@ class Marker:
         kept = facet.model_copy(update={"session_id": row.id, "host": row.host, "repo": None, "lessons": lessons})
         kept = userfiles.validate(Facet, kept.model_dump(exclude_defaults=True), "facet")  # it has to load again
         found = {quote: place for quote, place in places.items() if place}
-        return Read(facet.stamp, history.now(), self._reader, kept.model_dump_json(exclude_defaults=True), found)
+        known = tuple(each.statement for each in facet.standards if self._recorded.where(each.statement, row))
+        return Read(facet.stamp, history.now(), self._reader, kept.model_dump_json(exclude_defaults=True), found, known)
 
 
 def _mismatches(facet: Facet, row: SessionRow) -> list[str]:

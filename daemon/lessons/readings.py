@@ -11,6 +11,9 @@ from store import log
 from store.database import Store
 from store.reading_events import Place, Read
 
+NOTHING = "0 0.0"
+"""The version of a store with no reading."""
+
 
 class Reading(NamedTuple):
     session: SessionRow
@@ -19,6 +22,7 @@ class Reading(NamedTuple):
     reader: str
     facet: Facet
     places: dict[str, Place]
+    recorded: tuple[str, ...]
 
     def sighting(self, quote: str | None, detail: str = "") -> Sighting:
         place = self.places[quote] if quote else Place(0, self.session.ended)
@@ -32,7 +36,7 @@ def every(store: Store, sessions: Iterable[SessionRow] | None = None) -> list[Re
     rows = {row.key: row for row in (history.everything(store) if sessions is None else sessions)}
     standing = {(session, read.stamp): (seq, session, read) for seq, session, read in events}  # read again: the later
     return [
-        Reading(rows[session], seq, read.at, read.reader, Facet.model_validate_json(read.facet), read.places)
+        Reading(rows[session], seq, read.at, read.reader, Facet.model_validate_json(read.facet), read.places, read.recorded)
         for seq, session, read in sorted(standing.values(), key=lambda event: event[0])
         if read.facet and session in rows
     ]

@@ -21,6 +21,8 @@ class Weighing(Model):
     its miner saw."""
     needs: int = 3
     """How many independent sessions are enough."""
+    fires_in: int = 0
+    """In how many it has to fire besides, if its sightings are only a reader's opinion."""
     undo_rx: Pattern | None = None
     """A command soon after that shows it was a mistake."""
     retry_of_rx: Pattern | None = None

@@ -57,7 +57,7 @@ def as_sentence(words: str) -> str:
     return words[0].upper() + words[1:] + ("." if words[-1].isascii() else "")
 
 
-def _within(text: str, most: int) -> str:
+def within(text: str, most: int) -> str:
     return text if len(text) <= most else (text[: most - 1].rpartition(" ")[0] or text[: most - 1]).rstrip(",;:") + "…"
 
 
@@ -82,8 +82,8 @@ def candidate(
         return
     id = id_of(miner, key)
     worded = {
-        "title": _within(body["title"].rstrip(".。"), MAX_TITLE),
-        "statement": _within(body["statement"], MAX_STATEMENT),
+        "title": within(body["title"].rstrip(".。"), MAX_TITLE),
+        "statement": within(body["statement"], MAX_STATEMENT),
     }
     source = {"source": miner, "source_ref": f"{miner}:{id}", "scope_repos": [clues[-1].session.repo]}
     try:
