@@ -28,11 +28,11 @@ instructions = click.option(
 starter = click.option("--starter", is_flag=True, help="Add built-in rules fitted to this repository.")
 
 
-def selection(command: Command) -> Command:
+def selection(command: Command, default_days: int = DEFAULT_DAYS) -> Command:
     """Adds the options that choose sessions, and passes them on as one `selection`."""
 
     @click.option(
-        "--days", type=click.IntRange(1, 100_000), metavar="N", help=f"The last N days. [default: {DEFAULT_DAYS}]"
+        "--days", type=click.IntRange(1, 100_000), metavar="N", help=f"The last N days. [default: {default_days}]"
     )
     @click.option("--all", "all_days", is_flag=True, help="All of history.")
     @click.option(
@@ -55,7 +55,7 @@ def selection(command: Command) -> Command:
         if repo and all_repos:
             raise click.UsageError("--repo and --all-repos contradict each other. Give one of them.")
         folder = None if all_repos or repo else os.getcwd()
-        return command(selection=Selection(None if all_days else days or DEFAULT_DAYS, hosts, repo, folder), **others)
+        return command(selection=Selection(None if all_days else days or default_days, hosts, repo, folder), **others)
 
     return selecting
 

@@ -7,7 +7,7 @@ import click
 from cli import confirm, options
 from cli.mark import mark
 from cli.text import count, day, iso, one_line, print_json, say, table
-from cli.unread import per_host, queue_options
+from cli.unread import per_host, queue_options, sweep_flags
 from store.errors import RulesError
 
 if TYPE_CHECKING:
@@ -69,14 +69,14 @@ def show(ids: tuple[str, ...], digest: bool, as_json: bool) -> None:
 
 
 def _digests(store: "Store", rows: "list[SessionRow]", as_json: bool) -> None:
-    from daemon.lessons import digests
+    from daemon.lessons import digests, merging, questions
     from store.sessions import load
 
     texts = [digests.of(row, load(store, row.key)) for row in rows]
     if as_json:
         print_json([{**_as_json(row), "digest": text} for row, text in zip(rows, texts, strict=True)])
     else:
-        say("\n\n".join(texts))
+        say("\n\n".join(filter(None, [*texts, questions.known_lessons(rows, merging.lessons(store))])))
         say("\nNext: record a facet for each with `rules sessions mark FILE`.", bold=True)
 
 
@@ -90,14 +90,12 @@ def queue(selection: "Selection", limit: int, newest: bool, again: bool, check: 
     from cli import workspace
     from daemon.ingest import history
     from daemon.lessons import queue as unread
-    from store.format import SUMMARY
 
     with workspace.caught_up() as (store, sync, _), store.snapshot():
         found, ids = history.select(store, selection), [row.id for row in history.everything(store)]
         waiting = unread.ranked(unread.unread(store, found.sessions, again=again), sync.environment, newest=newest)
-        unknown = [host for host, n in store.note(SUMMARY)["sessions"].items() if n is None]
-        unknown = [host for host in unknown if host in (selection.hosts or unknown)]
-        backlog = unread.backlog(unread.unread(store, found.sessions), unknown)
+        backlog = unread.backlog(store, unread.unread(store, found.sessions), selection.hosts)
+    unknown = None in backlog.values()
     top = [(place // unread.BATCH + 1, *each) for place, each in enumerate(waiting[:limit])]
     if as_json:
         print_json([{**_as_json(row), "signal": signal, "batch": batch} for batch, row, signal in top])
@@ -111,7 +109,7 @@ def queue(selection: "Selection", limit: int, newest: bool, again: bool, check: 
         ]
         if cells:
             table(("BATCH", "ID", "LAST ACTIVE", "HOST", "REPO", "SIGNAL", "FIRST PROMPT"), cells)
-        then = f"`rules sweep --reader claude{options.repeated(selection)}`" if top else "`rules report`"
+        then = f"`rules sweep --reader claude{sweep_flags(selection)}`" if top else "`rules report`"
         say(f"Unread {workspace.scope(found)}: {per_host(backlog)}. Next: {then}.", bold=True)
     if check and (unknown or any(backlog.values())):
         click.get_current_context().exit(1)

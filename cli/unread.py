@@ -1,9 +1,18 @@
 """What the commands about unread sessions share."""
 
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
+from cli import options
 from cli.options import Command
 from cli.text import HOST_TITLES
+
+if TYPE_CHECKING:
+    from daemon.ingest.history import Selection
+
+SWEEP_DAYS = 7
 
 
 def queue_options(command: Command) -> Command:
@@ -22,3 +31,13 @@ def queue_options(command: Command) -> Command:
 
 def per_host(backlog: dict[str, int | None]) -> str:
     return ", ".join(f"{HOST_TITLES[host]} {'unknown' if n is None else f'{n:,}'}" for host, n in backlog.items())
+
+
+def sweep_flags(chosen: "Selection", files: tuple[Path, ...] = ()) -> str:
+    """The options that make a sweep, whose window is shorter by default, see the same."""
+    days = " --all" if chosen.days is None else f" --days {chosen.days}" * (chosen.days != SWEEP_DAYS)
+    return days + options.repeated(chosen._replace(days=options.DEFAULT_DAYS), files)
+
+
+def kilobytes(size: int) -> str:
+    return f"{max(round(size / 1000), 1):,} KB"

@@ -4,6 +4,9 @@ import os
 import sys
 from pathlib import Path
 
+READER_FOLDER = "rulesd-reader-"
+"""Starts the name of the folder that a reader runs in. A session there is our own: never stored, and never hooked."""
+
 
 def _folder(variable: str, default: str) -> Path:
     if home := os.environ.get("RULES_HOME"):

@@ -30,6 +30,10 @@ class Settings(BaseModel):
     keep_days: Annotated[int, Field(ge=0, le=100_000, strict=True)] = 365
     sweep_days: Annotated[int, Field(ge=1, le=365, strict=True)] = 7
     notifications: Annotated[bool, Field(strict=True)] = True
+    reader: Text | None = None
+    reader_calls: Annotated[int, Field(ge=0, le=10_000, strict=True)] = 24
+    reader_kb: Annotated[int, Field(ge=0, le=1_000_000, strict=True)] = 500
+    reader_seconds: Annotated[int, Field(ge=1, le=3600, strict=True)] = 300
     wrappers: Texts = ()
     exclude: Annotated[tuple[Repository, ...], OneOrMany] = ()
     aliases: dict[Repository, Text] = {}

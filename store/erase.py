@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from store import log, membership, sources
 from store.database import Store, as_json
 from store.events import Erased, Grew, event_row
+from store.reading_events import Shaped
 from store.rule_events import Cited
 
 _UNSCRUBBED = "unscrubbed"
@@ -36,6 +37,7 @@ def erase(store: Store, tombstones: dict[int, Erased]) -> None:
                 query = f"DELETE FROM {table.name} WHERE session IN (SELECT value FROM json_each(?))"
                 store.execute(query, as_json(tombstones))
         _uncite(store, tombstones)
+        _unshape(store, tombstones)
         membership.settle(store, kin, log.head(store))
         store.set_note(_UNSCRUBBED, True)
 
@@ -46,6 +48,14 @@ def _uncite(store: Store, tombstones: dict[int, Erased]) -> None:
     for seq, _, cited in log.of_types(store, Cited):
         gone = forgotten if cited.kind == "quote" else tombstones.keys()
         if cited.sources is None or any(source.session in gone for source in cited.sources):
+            store.execute("DELETE FROM events WHERE seq = ?", seq)
+
+
+def _unshape(store: Store, tombstones: dict[int, Erased]) -> None:
+    """Remove the checks that a reader shaped from these sessions, or with their text before its eyes."""
+    forgotten = any(tombstone.reason == "forgotten" for tombstone in tombstones.values())
+    for seq, _, shaped in log.of_types(store, Shaped):
+        if not tombstones.keys().isdisjoint(shaped.sessions) if shaped.sessions else forgotten:
             store.execute("DELETE FROM events WHERE seq = ?", seq)
 
 

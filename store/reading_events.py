@@ -26,6 +26,8 @@ class Read(Struct, array_like=True, tag="read"):
     """Where each of the facet's quotes was said."""
     recorded: tuple[str, ...] = ()
     """Those of its standards that were already written down somewhere."""
+    turns: dict[int, Place] = {}
+    """By number, those that the facet gives as evidence."""
 
 
 class Missed(Struct, array_like=True, tag="missed"):

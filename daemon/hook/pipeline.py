@@ -15,6 +15,7 @@ from daemon.hook.client import TRIAL_COMMAND
 from daemon.hook.memory import Memory
 from daemon.hosts.dialect import Dialect, Heard, Json, dialects
 from daemon.hosts.loose import well_formed
+from daemon.paths import READER_FOLDER
 from store import fire_events
 from store.events import digest, encode, session_key
 from store.fire_events import SIGNATURE, Fired, content_of
@@ -60,7 +61,7 @@ class Hook:
         return msgspec.json.encode(self._answer(next(claimed, None) or dialects()[host], payload, host))
 
     def _answer(self, dialect: Dialect, payload: Json, via: str) -> Json:
-        if not (heard := dialect.hear(payload)):
+        if not (heard := dialect.hear(payload)) or READER_FOLDER in heard.cwd:
             return {}
         rules = self._active = active.current(self._store_file, self._settings_file, self._active)
         if any(type(step) is Run and step.command == TRIAL_COMMAND for step in heard.steps):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from daemon.engine import place
 from daemon.ingest import folders
+from daemon.paths import READER_FOLDER
 from daemon.settings import Settings
 from store import log
 from store.database import Store
@@ -59,6 +60,8 @@ class Naming:
         return next((new for old, new in self._aliases.items() if _names(old, names, paths)), None)
 
     def hides(self, names: list[str], paths: list[str]) -> bool:
+        if any(READER_FOLDER in path for path in paths):
+            return True
         names = [*names, self.alias(names, paths) or ""]
         return any(_names(pattern, names, paths) for pattern in self._exclude)
 

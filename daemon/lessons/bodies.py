@@ -2,8 +2,8 @@
 
 from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import MAX_TITLE, Rule
-from daemon.mining.people.drafts import within
 from daemon.lessons.digests import cut
+from daemon.mining.people.drafts import within
 from daemon.rulebook import cases, citations
 
 

@@ -107,7 +107,9 @@ class Marker:
         kept = userfiles.validate(Facet, kept.model_dump(exclude_defaults=True), "facet")  # it has to load again
         found = {quote: place for quote, place in places.items() if place}
         known = tuple(each.statement for each in facet.standards if self._recorded.where(each.statement, row))
-        return Read(facet.stamp, history.now(), self._reader, kept.model_dump_json(exclude_defaults=True), found, known)
+        turns = {turn: provenance.turn(turn) for each in facet.friction if (turn := each.evidence_turn)}
+        text = kept.model_dump_json(exclude_defaults=True)
+        return Read(facet.stamp, history.now(), self._reader, text, found, known, turns)
 
 
 def _mismatches(facet: Facet, row: SessionRow) -> list[str]:

@@ -95,7 +95,9 @@ class Merged:
     def state(self) -> State:
         if self.entry:
             return "accepted" if self.entry.state == "active" else "proposed" if self.entry.in_play else "dismissed"
-        return "rejected" if self.objections else "dropped" if self.dropped else "new" if self.admitted_by else "watching"
+        return (
+            "rejected" if self.objections else "dropped" if self.dropped else "new" if self.admitted_by else "watching"
+        )
 
     @property
     def promoted(self) -> bool:

@@ -22,6 +22,9 @@ class Provenance:
         """A digest leaves out what was pasted, so a quote may run across the gap."""
         return [(place, wording.plain(form)) for place, text in self._turns for form in (text, signals.own_words(text))]
 
+    def turn(self, number: int) -> Place:
+        return self._turns[number - 1][0]
+
     def place_of(self, quote: str) -> Place | None:
         """The last turn that holds it. An ellipsis stands for words left out."""
         parts = [part.strip(" \"'") for part in wording.plain(quote).split("...")]

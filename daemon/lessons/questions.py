@@ -104,7 +104,9 @@ def _offence(store: Store, topic: Topic, seen: Sighting) -> list[str]:
             lines.append(("$", step.command[:300]))
         elif type(step) is Edit:
             where = f"edit {cut(place.locate(top, step.path).path, 70)}:"
-            lines += [(where, line[:200]) for line in step.added.splitlines()[:200] if line.lstrip()[:2] not in "// # * "]
+            lines += [
+                (where, line[:200]) for line in step.added.splitlines()[:200] if line.lstrip()[:2] not in "// # * "
+            ]
     shared = [len(about & wording.gist(line)) for _, line in lines]
     if max(shared, default=0) < 2:
         return []

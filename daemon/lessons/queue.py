@@ -9,6 +9,7 @@ from daemon.hosts.reading import readers
 from daemon.ingest.history import SessionRow
 from daemon.lessons import readings
 from store.database import Store
+from store.format import SUMMARY
 
 BATCH = 5
 
@@ -41,7 +42,8 @@ def ranked(waiting: list[Waiting], environment: Mapping[str, str], *, newest: bo
     return sorted(raised, key=lambda each: (0 if newest else -each.signal, -each.session.ended, each.session.id))
 
 
-def backlog(waiting: list[Waiting], unknown: Iterable[str] = ()) -> dict[str, int | None]:
+def backlog(store: Store, waiting: list[Waiting], hosts: Iterable[str] = ()) -> dict[str, int | None]:
     """By host. None for one whose sessions could not be read."""
     counts = Counter(each.session.host for each in waiting)
-    return {host: counts[host] for host in HOSTS} | dict.fromkeys(unknown)
+    stored = store.note(SUMMARY)["sessions"]
+    return {host: None if stored[host] is None else counts[host] for host in hosts or HOSTS}

@@ -23,6 +23,7 @@ class Reading(NamedTuple):
     facet: Facet
     places: dict[str, Place]
     recorded: tuple[str, ...]
+    turns: dict[int, Place]
 
     def sighting(self, quote: str | None, detail: str = "") -> Sighting:
         place = self.places[quote] if quote else Place(0, self.session.ended)
@@ -36,9 +37,9 @@ def every(store: Store, sessions: Iterable[SessionRow] | None = None) -> list[Re
     rows = {row.key: row for row in (history.everything(store) if sessions is None else sessions)}
     standing = {(session, read.stamp): (seq, session, read) for seq, session, read in events}  # read again: the later
     return [
-        Reading(rows[session], seq, read.at, read.reader, Facet.model_validate_json(read.facet), read.places, read.recorded)
-        for seq, session, read in sorted(standing.values(), key=lambda event: event[0])
-        if read.facet and session in rows
+        Reading(rows[session], seq, r.at, r.reader, Facet.model_validate_json(r.facet), r.places, r.recorded, r.turns)
+        for seq, session, r in sorted(standing.values(), key=lambda event: event[0])
+        if r.facet and session in rows
     ]
 
 

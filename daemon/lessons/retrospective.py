@@ -11,7 +11,6 @@ from daemon.ingest.clean import clean_text
 from daemon.ingest.history import SessionRow
 from daemon.lessons import digests, marking, questions, wording
 from daemon.lessons.facets import Answer, Prose
-from daemon.lessons.provenance import Provenance
 from store import sessions
 from store.database import Store
 from store.errors import RulesError
@@ -84,7 +83,9 @@ def question(store: Store, rows: list[SessionRow], plan: str | None) -> Question
     if plan is None:
         return Question(questions.prompt("session"), steps, questions.schema("mistakes", Mistake))
     quoted = "\n".join(f"> {line}" for line in plan.splitlines())
-    return Question(questions.prompt("plan"), f"## The plan\n{quoted}\n\n{steps}", questions.schema("departures", Departure))
+    return Question(
+        questions.prompt("plan"), f"## The plan\n{quoted}\n\n{steps}", questions.schema("departures", Departure)
+    )
 
 
 def mistakes(row: SessionRow, answer: object) -> tuple[list[Mistake], list[str]]:

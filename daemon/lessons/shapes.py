@@ -81,7 +81,9 @@ def save(store: Store, answers: Iterable[tuple[Topic, Rule | None]]) -> None:
             sessions = tuple(sorted({seen.session for seen in topic.sightings}))
             query = "SELECT count(*) FROM activity WHERE session IN (SELECT value FROM json_each(?))"
             if store.value(query, as_json(sessions)) == len(sessions):  # none was erased meanwhile
-                log.append(store, [event_row(Shaped(topic.id, history.now(), book.as_text(rule) if rule else "", sessions))])
+                log.append(
+                    store, [event_row(Shaped(topic.id, history.now(), book.as_text(rule) if rule else "", sessions))]
+                )
 
 
 def stored(store: Store) -> dict[str, Rule | None]:

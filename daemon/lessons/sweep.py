@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from daemon.hosts.reading import Question
 from daemon.ingest import history
 from daemon.ingest.history import History, SessionRow
-from daemon.lessons import marking, merging, queue, questions, record, shapes, unshaped
+from daemon.lessons import marking, merging, questions, queue, record, shapes, unshaped
 from daemon.lessons.calls import Caller, CallError, CapError
 from daemon.lessons.digests import cut
 from daemon.lessons.recorded import Recorded
@@ -20,7 +20,7 @@ from store.reading_events import Missed, Swept
 
 MAX_TRIES = 3
 _FAILURES_IN_A_ROW = 2
-_MAX_RETRY_BYTES = 5000
+MAX_RETRY_BYTES = 5000
 
 
 def given_up(store: Store, rows: Iterable[SessionRow]) -> set[int]:
@@ -103,7 +103,7 @@ class Sweep:
             return
         self.progress(f"Shaping checks for {len(items)} standards, lessons and sentences")
         failed = self._try(items, {id: waiting[id] for id in items}, is_last=False)
-        retries, room = {}, _MAX_RETRY_BYTES
+        retries, room = {}, MAX_RETRY_BYTES
         for id, text in failed.items():
             if (room := room - len(text.encode())) >= 0:
                 retries[id] = text

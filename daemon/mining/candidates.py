@@ -36,8 +36,8 @@ def projection(wrappers: tuple[str, ...]) -> Projection:
     return Projection("mined", f"{clues.version()} {wrappers}", {"mined": table})
 
 
-def mine(store: Store) -> int:
-    """Returns how many sources had to be mined."""
+def mine(store: Store, readings: tuple[object, Callable[[], Mined]]) -> int:
+    """Returns how many sources had to be mined. `readings` is the input and miner of one that builds on the others."""
     rows = history.everything(store)
     roots = list(dict.fromkeys((row.repo, row.root) for row in rows))
     # The service may have read steps whose clues are still to come.
@@ -47,6 +47,7 @@ def mine(store: Store) -> int:
         "declared": ((snapshots.version(store), roots), lambda: _declared(store, roots)),
         "sessions": ((changed, rows), lambda: _observed(store, rows)),
     }
+    sources["with readings"] = (readings[0] and (readings[0], [input for input, _ in sources.values()]), readings[1])
     known = dict(store.execute("SELECT source, input FROM mined"))
     inputs = {source: digest(encode(input)) for source, (input, _) in sources.items()}
     stale = [source for source in sources if known.get(source) != inputs[source]]
