@@ -63,10 +63,10 @@ def _turns(session: Session, entries: list[Entry], top: str, scale: int) -> Iter
         flagged, words = flags[entries[at].key], signals.own_words(turn.text)
         marks = [name for name, holds in flagged._asdict().items() if holds] + ["refusal"] * (turn.via == "rejection")
         prefers = patterns.found(_PREFERENCE, words[:600])
-        worth = (
-            100 if number == 1 else 8 * flagged.standard + 4 * flagged.correction + 3 * prefers + ("refusal" in marks)
+        weight = (
+            8 * flagged.standard + 4 * flagged.correction + 3 * prefers + ("refusal" in marks) + 100 * (number == 1)
         )
-        worth = 0 if words in seen and not flagged.correction else worth + min(len(words), 100) / 100
+        worth = 0 if words in seen and not flagged.correction else weight + min(len(words), 100) / 100
         seen.add(words)
         text = cut(words, scale * (300 if marks or prefers else 200 if number == 1 else 110))
         if len(words) < len(turn.text) // 2:

@@ -97,3 +97,8 @@ class Facet(Answer):
         found = {f"standards[{n}].quote": each.quote for n, each in enumerate(self.standards, 1)}
         found |= {f"corrections[{n}]": quote for n, quote in enumerate(self.corrections, 1)}
         return found | {f"lessons[{n}].quote": each.quote for n, each in enumerate(self.lessons, 1) if each.quote}
+
+    def statements(self) -> dict[str, str]:
+        """What it would have an agent told, lessons apart, by field."""
+        found = {f"standards[{n}]": each.statement for n, each in enumerate(self.standards, 1)}
+        return found | {f"candidates[{n}]": each.statement for n, each in enumerate(self.candidates, 1)}

@@ -90,10 +90,11 @@ class Marker:
             for field, quote in facet.quotes().items()
             if not places[quote]
         ]
-        for field, items in (("standards", facet.standards), ("candidates", facet.candidates)):
-            for number, each in enumerate(items, 1):
-                if source := provenance.planted(each.statement):
-                    problems.append(f"{field}[{number}]: it is from {source}, and the person never said it.")
+        problems += [
+            f"{field}: it is from {source}, and the person never said it."
+            for field, statement in facet.statements().items()
+            if (source := provenance.planted(statement))
+        ]
         problems += [
             f"candidates[{number}]: {problem}"
             for number, rule in enumerate(facet.candidates, 1)

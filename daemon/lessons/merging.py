@@ -1,4 +1,4 @@
-"""Lessons, folded from the readings. It is deterministic, so a rebuild gives the same and an erased session leaves none."""
+"""Lessons, folded from the readings, so that a rebuild gives the same and an erased session leaves none."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

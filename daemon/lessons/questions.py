@@ -49,7 +49,7 @@ def _strict(node: dict[str, Any], known: dict[str, Any]) -> dict[str, Any]:
         choices = [_strict(choice, known) for choice in node["anyOf"]]
         plain = all(choice.keys() == {"type"} for choice in choices)
         return {"type": [choice["type"] for choice in choices]} if plain else {"anyOf": choices}
-    strict = {key: node[key] for key in ("type", "enum") if key in node}
+    strict: dict[str, Any] = {key: node[key] for key in ("type", "enum") if key in node}
     if "items" in node:
         strict["items"] = _strict(node["items"], known)
     if "properties" in node:
