@@ -8,7 +8,16 @@ from daemon.mining.people.drafts import Body, any_of, as_sentence, literal
 
 PUSH = r"git push\b|gh pr create\b"
 COMMIT = r"git commit\b"
+SIGNATURE = r"(?i)co-authored-by: (?:claude|codex|cursor)|generated with \[?claude"
+TEST_FOLDER = r"(?:^|/)(?:tests?|spec|__tests__)/"
+TEST_NAME = r"[._](?:test|spec)"
+TESTS = rf"{TEST_FOLDER}|{TEST_NAME}\.\w+$"
 PROSE = ("md", "mdx", "rst", "txt", "adoc")
+
+
+def are_rivals(one: str, other: str) -> bool:
+    """A project uses one of them for everything."""
+    return one != other and {one, other} <= {"npm", "pnpm", "yarn", "bun"}
 
 
 def extension(path: str) -> str:
@@ -82,14 +91,44 @@ def replaced(banned: str, wanted: str) -> Body:
     }
 
 
+def whole(code: str) -> str:
+    return r"\b" * code[0].isalnum() + literal(code) + r"\b" * code[-1].isalnum()
+
+
+def unsigned() -> Body:
+    return {
+        "title": "Leave the agent's signature out of commits",
+        "statement": 'Add no Co-Authored-By trailer or "Generated with" line to commits and pull requests.',
+        "did": "signed a commit or pull request",
+        "quote_rx": "co-?author|attribution",
+        "matcher": {"event": "bash", "command": ["git commit", "gh pr create"], "body_rx": SIGNATURE},
+        "examples": {
+            "fires": ["git commit -m Fix -m 'Co-Authored-By: Claude <agent@example.com>'"],
+            "silent": ["git commit -m Fix", "git log --grep 'Co-Authored-By: Claude'"],
+        },
+    }
+
+
+def without_character(name: str, pattern: str, sample: str, kind: str) -> Body:
+    return {
+        "title": f"No {name} in .{kind} files",
+        "statement": f"Write no {name} in .{kind} files.",
+        "did": f"added {name} to .{kind} files",
+        "matcher": {"event": "edit", "path_rx": of_kinds([kind]), "content_rx": pattern},
+        "examples": {
+            "fires": [{"edit": f"example.{kind}", "added": sample}],
+            "silent": [{"edit": f"example.{kind}", "added": "plain"}, f"grep {sample} example.{kind}"],
+        },
+    }
+
+
 def not_in(code: str, where: str, path_rx: str, path: str, words: str) -> Body:
-    whole = r"\b" * code[0].isalnum() + literal(code) + r"\b" * code[-1].isalnum()
     return {
         "title": f"No `{code}` in {where}",
         "statement": f'Do not put `{code}` in {where}. You were told: "{words}"',
         "did": f"added `{code}` to {where}",
-        "quote_rx": f"`{literal(code)}`",
-        "matcher": {"event": "edit", "path_rx": path_rx, "content_rx": whole, "code_only": True},
+        "quote_rx": f"`{literal(code)}`" if code.isalpha() else literal(code),
+        "matcher": {"event": "edit", "path_rx": path_rx, "content_rx": whole(code), "code_only": True},
         "examples": {
             "fires": [{"edit": path, "added": code}],
             "silent": [{"edit": path, "added": "changed"}, {"edit": "notes/example.md", "added": code}],

@@ -103,7 +103,7 @@ def _body(partner: str, endings: list[str]) -> drafts.Body:
             "required_path_rx": f"^{drafts.literal(partner)}" + "$" * (not partner.endswith("/")),
             "gated_command_rx": bodies.COMMIT,
             "path_rx": bodies.of_kinds(endings),
-            "path_not_rx": r"(?:^|/)(?:tests?|__tests__)/|[._](?:test|spec)\.\w+$",
+            "path_not_rx": bodies.TESTS,
             "display_name": name,
         },
         "examples": {

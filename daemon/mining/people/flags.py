@@ -59,7 +59,7 @@ def _is_switch(call: Call, flag: str) -> bool:
 
 def _without(scene: Scene, at: int, call: Call, flag: str) -> Call | None:
     """The last run of the same command, if that lacked the flag."""
-    earlier = nearby.calls(scene, nearby.before(scene, at), _CALLS_BACK, call.argv[:1])
+    earlier = nearby.calls_naming(scene, nearby.before(scene, at), _CALLS_BACK, call.argv[:1])
     same = next((other for other in earlier if (other.head, _target(other)) == (call.head, _target(call))), None)
     return same if same and flag not in same.flags else None
 

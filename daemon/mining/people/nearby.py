@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from daemon.engine import programs
+from daemon.engine import patterns, programs
 from daemon.engine.shell import Command, Script
 from daemon.engine.specs import arguments
 from daemon.mining.miner import Scene
@@ -19,7 +19,17 @@ _ORDINARY_WORDS = frozenset(speech.stems("add run create remove update install t
 _NAME = re.compile(r"[A-Za-z][\w:.+-]{0,30}", re.ASCII)
 _FILE = re.compile(r"[\w./@+-]{1,300}\.\w{1,8}")
 _TWO_LEVELS = ("gh", "glab", "aws", "gcloud", "az")
-_GROUPS = ("run", "compose", "volume", "system", "image", "pip", "mod")
+_GROUPS = ("run", "compose", "volume", "system", "image", "pip", "mod", "db", "migrate", "state")
+_WITH_SUBCOMMANDS = re.compile(
+    "alembic|cdk|composer|dotnet|drizzle-kit|eas|expo|fastlane|firebase|flutter|fly|flyctl|gradlew?|heroku|mix|mvnw?"
+    "|netlify|next|prisma|pulumi|rails|railway|rake|serverless|supabase|vercel|wrangler"
+)
+_TRANSLATED = {
+    "commit": ("コミット", "提交", "커밋", "коммит"),
+    "push": ("プッシュ", "推送", "푸시", "пуш"),
+    "merg": ("マージ", "合并", "머지"),
+    "deploy": ("デプロイ", "部署", "배포", "депло"),
+}
 _LOOKING = re.compile(
     "cd|ls|cat|echo|printf|head|tail|grep|rg|wc|sort|find|sed|awk|jq|which|pwd|true|test|sleep|nl|export|set|mkdir"
     "|command"
@@ -76,15 +86,15 @@ def answer(scene: Scene, at: int) -> Iterator[int]:
     return takewhile(lambda place: type(scene.entries[place].step) is not Say, following)
 
 
-def calls(scene: Scene, places: Iterable[int], most: int, holding: Collection[str] = ("",)) -> Iterator[Call]:
+def calls(scene: Scene, places: Iterable[int], most: int, holding: str = "") -> Iterator[Call]:
     """The commands of the first `most` calls, less those in throwaway folders.
 
-    Only a call whose text holds one of the words is parsed.
+    Only a call whose text holds the pattern is parsed.
     """
     steps = ((at, scene.entries[at].step) for at in places)
     runs = ((at, step) for at, step in steps if type(step) is Run)
     for at, run in islice(runs, most):
-        if not any(word in run.command for word in holding):
+        if holding and not patterns.found(holding, run.command):
             continue
         script = scene.script(run.command)
         for command in script.commands:
@@ -94,11 +104,21 @@ def calls(scene: Scene, places: Iterable[int], most: int, holding: Collection[st
                 yield Call(at, head, operands, flags, command, script, scene.entries[at].result)
 
 
+def calls_naming(scene: Scene, places: Iterable[int], most: int, words: Collection[str]) -> Iterator[Call]:
+    """The same for words that differ each time, which are not worth compiling."""
+    runs = ((at, step) for at in places if type(step := scene.entries[at].step) is Run)
+    return calls(scene, (at for at, run in islice(runs, most) if any(word in run.command for word in words)), most)
+
+
 def _head(argv: list[str]) -> str:
     program = programs.basename(argv[0])
     if not _NAME.fullmatch(program):
         return ""
-    if program not in programs.GLOBAL_OPTIONS and program not in _TWO_LEVELS:
+    if (
+        program not in programs.GLOBAL_OPTIONS
+        and program not in _TWO_LEVELS
+        and not _WITH_SUBCOMMANDS.fullmatch(program)
+    ):
         return program
     names = list(takewhile(_NAME.fullmatch, argv[programs.subcommand_at(argv, 0) :][:2]))
     nested = bool(names) and names[0] != "api" and (program in _TWO_LEVELS or names[0] in _GROUPS)
@@ -126,7 +146,8 @@ def files(scene: Scene, places: Iterable[int]) -> Iterator[str]:
 def named_before(scene: Scene, at: int, words: str) -> tuple[str, Call] | None:
     """The recent command that the words name, down to its flag if they name that: "amend" is `git commit --amend`."""
     said = set(speech.stems(words)) - _ORDINARY_WORDS
-    for call in calls(scene, before(scene, at), _CALLS_BACK, said):
+    said |= {word for word, spellings in _TRANSLATED.items() if any(spelling in words for spelling in spellings)}
+    for call in calls_naming(scene, before(scene, at), _CALLS_BACK, said):
         if not call.only_looks and (command := _named_part(call, said)):
             return command, call
     return None

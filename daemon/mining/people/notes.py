@@ -1,5 +1,7 @@
 """A standard that no check fits. It is kept only if it tells the agent how to work, and not what the product does."""
 
+import re
+
 from daemon.ingest.signals import states_standard
 from daemon.mining.people import bodies, speech
 from daemon.mining.people.readings import Reading, Said
@@ -16,6 +18,8 @@ _HOUSE_RULE = (
 )
 LASTING = (
     rf"{FROM_NOW_ON}|{_HOUSE_RULE}|\b(?:{_ALWAYS}|ever|everywhere|by hand|i keep telling you)\b|总是|永远|必ず|絶対"
+    r"|\bunless (?:i (?:\w+ )?(?:ask|tell|say)|(?:you are |you.re )?(?:asked|told))|\bwithout (?:asking|my )"
+    r"|勝手に|擅自|不要自动|未经|항상|절대|всегда|никогда"
 )
 _WORK = (
     r"(?:use|run|ask|commit|push|test|write|add|check|create|prefer|follow|read|put|keep|make sure|edit|touch|update"
@@ -38,6 +42,7 @@ _CRAFT = (
     r"|todos?|tickets?|worktrees?|(?:sub)?agents?|dev server|deploy\w*|production|staging|scripts?|mocks?|english"
     r"|git|npm|pnpm|yarn|bun|uv|pip|poetry|venv|python\d?|cargo|docker|sudo|cli)\b|[\x{3040}-\x{9fff}]"
 )
+_PURPOSE = re.compile(r" (?:so that|so we|to ensure|to make sure|in order to) ")
 _POINTS = r"\b(?:do|does|doing|happen\w*|repeat\w*|like|break) (?:this|that|it)\b|\b(?:this|that|it) (?:again|never)\b"
 _MARKERS = frozenset(
     speech.stems("always never ever not don dont stop from going forward future rule next time every whenever")
@@ -56,5 +61,6 @@ def read(said: Said) -> Reading | None:
 def _is_order(sentence: str) -> bool:
     if speech.says(_HOUSE_RULE, sentence) and speech.says(r"\bin this\b", sentence):
         return True
-    onward = speech.says(FROM_NOW_ON, sentence) and speech.says(_ORDERS, sentence) and states_standard(sentence)
+    order = _PURPOSE.split(sentence)[0]  # in "do this so that it works going forward", only the result lasts
+    onward = speech.says(FROM_NOW_ON, order) and speech.says(_ORDERS, sentence) and states_standard(sentence)
     return (onward or speech.says(f"{_ORDERS_ALWAYS}|{_HOUSE_RULE}", sentence)) and speech.says(_CRAFT, sentence)

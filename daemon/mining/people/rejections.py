@@ -17,6 +17,8 @@ from store.steps import Edit, Run
 
 _DESTRUCTIVE = re.compile(r"(?:\S*[ :-])*(?:delete|destroy|drop(?:db)?|prune|purge|wipe|flush(?:all|db)|unpublish)")
 _DESTRUCTIVE_FLAGS = {"git reset": "--hard", "git push": "--force", "rsync": "--delete", "git worktree": "--force"}
+# What people tend to keep for themselves: their own server, and whatever reaches a live system.
+_THEIRS = re.compile(r"(?:\S+[ :])*(?:dev|serve|server|deploy|release|publish|apply|migrate|db[ :]push)(?::\S+)?")
 _KEEP_OUT = r"\b(?:check \S+(?: \S+)? in|check in|commit|stage|track|add)\b|提交|コミット"
 _THIS = r"\b(?:this|that|these|those|it|them)\b|这|これ|この"
 _HANDS_OFF = r"\b(?:edit|touch|modify|change)\b|修改|改|編集"
@@ -30,7 +32,7 @@ _STEPS_TO_REASON = 3
 
 
 class Noted(Struct, array_like=True):
-    kind: Literal["destructive", "staged", "edited"]
+    kind: Literal["destructive", "theirs", "staged", "edited"]
     subject: str
     """A command, a file, or a folder with a slash at its end."""
     detail: str
@@ -44,6 +46,7 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
             if type(entry.step) is Run:
                 calls = list(nearby.calls(scene, [at], 1))
                 yield from ((at, noted) for noted in _destructive(calls))
+                yield from ((at, noted) for noted in _theirs(scene, at, calls))
                 if reason:
                     yield from ((reason.at, noted) for noted in _staged(scene, entry.step, calls, reason))
             elif type(entry.step) is Edit and reason and (where := scene.place(entry.step.path)).inside:
@@ -56,6 +59,16 @@ def _destructive(calls: list[Call]) -> Iterator[Noted]:
             yield Noted("destructive", f"{call.head} {flag}", call.shown)
         elif _DESTRUCTIVE.fullmatch(call.head.rpartition(" ")[2]) and call.head != "git prune":
             yield Noted("destructive", call.head, call.shown)
+
+
+def _theirs(scene: Scene, at: int, calls: list[Call]) -> Iterator[Noted]:
+    """If the agent got to run it later on, the refusal was about timing."""
+    for call in calls:
+        if _THEIRS.fullmatch(call.head) and not call.head.startswith("git "):
+            places = range(at + 1, len(scene.entries))
+            later = nearby.calls_naming(scene, places, len(places), call.head.split()[-1:])
+            if not any(other.head == call.head and other.result and other.result.ran for other in later):
+                yield Noted("theirs", call.head, call.shown)
 
 
 def _forbidding(verbs: str, reason: speech.Turn) -> Iterator[tuple[str, str]]:
@@ -98,6 +111,11 @@ def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) ->
             statement = f"`{last.subject}` cannot be undone. Say what would be lost, and ask before running it."
             body = bodies.ask_first(last.subject, statement)
             yield from drafts.candidate("rejection", key, body, group, needs=1, harm="irreversible")
+        elif last.kind == "theirs":
+            statement = f"The person runs `{last.subject}` themselves. Say when it is needed, and wait."
+            yield from drafts.candidate(
+                "rejection", key, bodies.ask_first(last.subject, statement), group, harm="risky"
+            )
         else:
             body = _kept_out(last.subject) if last.kind == "staged" else bodies.protected(last.subject, last.quote)
             yield from drafts.candidate("rejection", key, body, group, needs=1, harm="risky", origin="asserted")

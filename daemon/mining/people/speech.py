@@ -1,7 +1,7 @@
 """What the person typed in a session, cut into sentences, and the turns of phrase that several miners look for."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from daemon.engine import patterns
@@ -22,12 +22,12 @@ _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ed|es|e|(?<!s)s)$")
 
 FORBIDS = (
     r"\b(?:don['’]?t|do not|never|stop|no more|quit|(?:should|must)(?:n['’]?t| not| never)|(?:we|let['’]?s) not"
-    r"|nie(?:mals)?|nicht|kein\w*|jamais|nunca)\b|不要|别|禁止|ないで|しない"
+    r"|nie(?:mals)?|nicht|kein\w*|jamais|nunca)\b|不要|别|禁止|ないで|しない|지 ?마|никогда|(?:^| )не "
 )
 _ORDERS_NOT = (
     r"(?:^|[,;:.!–—-]\s*|\b(?:please|and|but|just|so|also|no|ok|oh|now|on) )(?:don['’]?t|do not|never|stop|quit|no more"
     r"|(?:you|we) (?:should|must)(?:n['’]?t| not| never)|we (?:don['’]?t|do not|never)|(?:let['’]?s|can we) not)"
-    r"(?: ever)?\b|不要|别|禁止|ないで"
+    r"(?: ever)?\b|不要|别|禁止|ないで|지 ?마|никогда"
 )
 FOR_NOW = (
     r"\b(?:(?:for|right|just) now|yet|today|this time|(?:for|at) the moment|for (?:this|that)|until|till|first|here"
@@ -69,16 +69,17 @@ def _turn(at: int, text: str) -> Turn:
 
 
 def says(pattern: str, text: str) -> bool:
-    return patterns.found(f"(?i){pattern}", text)
+    return bool(_in_any_case(pattern).matching(text))
+
+
+@cache
+def _in_any_case(pattern: str) -> patterns.PatternSet:
+    return patterns.PatternSet([f"(?i){pattern}"])
 
 
 def saying(pattern: str, turn: Turn) -> list[str]:
     """The turn's sentences that match."""
     return [sentence for sentence in turn.sentences if says(pattern, sentence)] if says(pattern, turn.words) else []
-
-
-def is_correction(scene: Scene, turn: Turn) -> bool:
-    return scene.flags[scene.entries[turn.at].key].correction
 
 
 def words_of(text: str) -> list[str]:

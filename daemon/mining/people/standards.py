@@ -9,12 +9,22 @@ from msgspec import Struct
 from daemon.ingest.history import SessionRow
 from daemon.mining.check import Check
 from daemon.mining.miner import Clue, Scene
-from daemon.mining.people import drafts, notes, readings, speech
+from daemon.mining.people import drafts, edits, notes, readings, speech
 from daemon.mining.people.readings import Reading, Said
 
 _PERMITS = r"\b(?:you (?:can|may)|(?:fine|ok|okay|allowed|free) to|(?:is|are) (?:fine|ok|okay|allowed))\b"
 _NO_ORDER = r"[?？]\W*$|\b(?:might|maybe|perhaps|wonder|never mind|users?|customers?|i will|i['’]ll|we will|we['’]ll)\b"
-_READERS = (readings.choice, readings.frozen_file, readings.other_tool, readings.banned_command, notes.read)
+_CUES = f"{notes.LASTING}|{readings.CUES}|{edits.CUES}"
+_NOT_HERE = r"\bwe (?:don['’]?t|do not) use \S+ here\b"
+_READERS = (
+    readings.attribution,
+    edits.choice,
+    edits.frozen_file,
+    edits.banned_character,
+    readings.other_tool,
+    readings.banned_command,
+    notes.read,
+)
 
 Key = tuple[str, str]
 
@@ -24,16 +34,17 @@ class Noted(Struct, array_like=True):
     blessed: list[str]
     body: drafts.Body | None
     detail: str
+    needs: int
     quote: str
 
 
 def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
     for turn in speech.turns(scene):
-        for sentence in () if turn.brief else speech.saying(f"{notes.LASTING}|{readings.CUES}", turn):
+        for sentence in () if turn.brief else speech.saying(_CUES, turn):
             if speech.says(_NO_ORDER, sentence):
                 continue
             lasting = speech.says(notes.LASTING, sentence)
-            passing = speech.says(speech.FOR_NOW, sentence) and not lasting
+            passing = speech.says(speech.FOR_NOW, sentence) and not (lasting or speech.says(_NOT_HERE, sentence))
             for reading in () if passing else _read(Said(scene, turn.at, sentence, lasting)):
                 yield turn.at, Noted(*reading, sentence)
 
@@ -43,7 +54,7 @@ def _read(said: Said) -> list[Reading]:
         return [Reading("", speech.stems(said.sentence), None)] if speech.says(notes.FROM_NOW_ON, said.sentence) else []
     found = readings.compiled(said)
     # The words alone may take a name for a program or a package. The edit that drew them shows better.
-    if (shown := readings.banned_text(said)) and not any(reading.catches(shown.detail) for reading in found):
+    if (shown := edits.banned_text(said)) and not any(reading.catches(shown.detail) for reading in found):
         return [shown]
     if found:
         return found
@@ -70,7 +81,7 @@ def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) ->
                 ":".join(key),
                 body,
                 group[::-1],
-                needs=1,
+                needs=min(clue.data.needs for clue in group),
                 origin="asserted",
                 overruled=overruled[key][::-1],
             )

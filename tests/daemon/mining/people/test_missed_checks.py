@@ -25,10 +25,28 @@ def test_a_check_reported_after_pushes_is_required_for_the_files_it_covers():
         ("you broke the tests", "bundle exec rspec spec/cart", "rspec"),
         ("the build is broken", "./gradlew build", "./gradlew build"),
         ("CI 里 lint 失败了", "make lint", "make lint"),
+        ("formatting failed in CI", "uv run ruff format .", "ruff format"),
+        ("phpstan is failing", "vendor/bin/phpstan analyse", "phpstan analyse"),
+        ("tests are failing", "php artisan test", "php artisan test"),
+        ("unit tests are failing", "./gradlew :app:testDebugUnitTest", "./gradlew :app:testDebugUnitTest"),
+        ("checkstyle failed", "mvn -q checkstyle:check", "mvn checkstyle:check"),
+        ("the build is broken", "xcodebuild -scheme Shop build", "xcodebuild build"),
+        ("terraform fmt check failed", "terraform fmt -recursive", "terraform fmt"),
+        ("you forgot to regenerate the client", "make generate", "make generate"),
+        ("テストが失敗しています", "pnpm test", "pnpm test"),
+        ("빌드 실패했어", "npm run build", "npm run build"),
+        ("os testes estão falhando", "npm test", "npm test"),
     ],
 )
 def test_the_rule_names_the_repositorys_own_command(words, check, title):
     assert titles("missed-check", *[occasion(words, check)] * 3) == [f"Run `{title}` before pushing"]
+
+
+def test_when_the_person_says_only_that_ci_failed_the_check_that_then_fails_is_meant():
+    steps = [edit("a.rs"), run("git push"), say("CI is red"), run("cargo test")]
+    assert not mine("missed-check", *[steps] * 3)
+    steps.append(run("cargo clippy", "error: unused import", 101))
+    assert titles("missed-check", *[steps] * 3) == ["Run `cargo clippy` before pushing"]
 
 
 def test_with_no_push_the_commit_is_gated():

@@ -44,3 +44,12 @@ def test_a_file_that_the_reason_puts_off_limits_is_protected():
 )
 def test_refusals_about_timing_or_design_give_nothing(steps):
     assert not mine("rejection", steps)
+
+
+def test_a_deploy_that_is_always_refused_is_left_to_the_person():
+    deploy = run("npx wrangler deploy")
+    (check,) = mine("rejection", *[[refused(deploy)]] * 3)
+    assert fires(check, "wrangler deploy --env staging")
+    assert not fires(check, {"say": "deploy it"}, "wrangler deploy")
+    assert not mine("rejection", *[[refused(deploy), say("test it first"), deploy]] * 3)
+    assert not mine("rejection", *[[refused(run("make test"))]] * 3)

@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 from daemon.mining.people import MINERS
 from tests.daemon.mining.people.histories import changed, edit, fires, mine, refused, run, say, scripted, titles
 
+SIGNED = "git commit -m Fix -m 'Co-Authored-By: Claude <agent@example.com>'"
+
 
 @pytest.mark.parametrize(
     ("steps", "breaks", "allowed"),
@@ -15,6 +17,31 @@ from tests.daemon.mining.people.histories import changed, edit, fires, mine, ref
         ([say("stop using git add -A")], "git add -A", "git add a.c"),
         ([run("git stash"), say("don't stash, it loses my staged work")], "git stash", "git status"),
         ([run("foo sync"), say("nutze bar statt foo"), run("bar sync")], "foo sync", "bar sync"),
+        ([run("npm i zod"), say("we use pnpm in this repo"), run("pnpm add zod")], "npm ci", "pnpm i"),
+        ([run("npm i zod"), say("npm 말고 pnpm 써줘"), run("pnpm add zod")], "npm ci", "pnpm i"),
+        ([run("git commit -am x"), say("勝手にコミットしないで")], "git commit -am y", "git add a.c"),
+        ([run("git commit -am x"), say("don't commit unless I ask you to")], "git commit -am y", "git add a.c"),
+        ([say("don't use git add -A, only stage what you changed")], "git add -A", "git add a.c"),
+        ([run("npx prisma db push"), say("never use db push, create a migration")], "prisma db push", "prisma db pull"),
+        ([run("npm run dev"), say("don't start the dev server, I already have one")], "npm run dev", "npm run build"),
+        ([run(SIGNED), say("remove the Claude attribution")], SIGNED, "git commit -m Fix"),
+        ([edit("a.ts", "let x: any"), say("don't use any")], changed("b.ts", "y as any"), changed("b.ts", "many()")),
+        (
+            [edit("src/a.rs", "x.unwrap()"), say("never use unwrap in production code")],
+            changed("src/b.rs", "y.unwrap()"),
+            changed("tests/b.rs", "y.unwrap()"),
+        ),
+        (
+            [edit("a_test.go", "time.Sleep(1)"), say("never use time.Sleep in tests")],
+            changed("b_test.go", "time.Sleep(2)"),
+            changed("b.go", "time.Sleep(2)"),
+        ),
+        ([edit("a.md", "a — b"), say("never use em dashes")], changed("b.md", "c — d"), changed("b.md", "c - d")),
+        (
+            [edit("gen/a.ts"), say("that file is generated, don't edit it by hand")],
+            changed("gen/a.ts"),
+            changed("a.ts"),
+        ),
         (
             [edit("a.py", "x = cast(int, y)"), say("we don't use `cast` because it hides bugs")],
             changed("b.py", "z = cast(str, y)"),
@@ -62,6 +89,8 @@ def test_a_standard_that_fits_no_check_is_a_note_in_the_persons_words(words):
         "ok, always keep the panel open",
         "always include the id in the payload",
         "never mind",
+        "don't use any colours",
+        "Open items should first get a todo to ensure that they are tracked going forward.",
         "never do that again",
         "it always uses the wrong port",
         "Here is the log:\n```\nNever force push.\n```",
@@ -69,6 +98,13 @@ def test_a_standard_that_fits_no_check_is_a_note_in_the_persons_words(words):
 )
 def test_passing_remarks_questions_and_talk_about_the_product_are_no_standards(words):
     assert not mine("standard", [run("git stash && git commit -am x && git push"), edit("src/app.py"), say(words)])
+
+
+def test_a_passing_correction_of_code_counts_when_it_comes_again():
+    steps = [edit("a.ts", "console.log(x)"), say("use the logger instead of console.log")]
+    assert not mine("standard", steps)
+    assert titles("standard", steps, steps) == ["No `console.log` in .ts files"]
+    assert not mine("standard", *[[edit("a.tsx", "<modal />"), say("don't use a modal, use a drawer")]] * 3)
 
 
 def test_a_scripts_words_are_nobodys_standard():
