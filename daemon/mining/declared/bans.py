@@ -23,7 +23,7 @@ _VERBS = {
     "install": "install",
 }
 _VERB = rf"(?:write (?:in)?to|{'|'.join(_VERBS.values())})"
-_VERB_LIST = re.compile(rf"({_VERB}(?:{JOIN}(?:{_VERB}|rename|move))*) ")
+_VERB_LIST = re.compile(rf"({_VERB}(?:{JOIN}(?:otherwise )?(?:{_VERB}|rename|move))*) ")
 _BEFORE = (
     r"(?:(?:the|an?|any|your|our|new|raw|direct|bare|plain|naked|global|native|built-?in|generated"
     r"|auto-generated|vendored"
@@ -37,7 +37,7 @@ _AFTER = (
     r"(?: (?:commands?|flags?|options?|files?|folders?|director(?:y|ies)|dirs?|calls?|statements?|types?|keywords?"
     r"|functions?|methods?|macros?|packages?|modules?|librar(?:y|ies)|comments?|directives?|blocks?|class(?:es)?|tags?"
     r"|elements?|scripts?|annotations?|operators?|imports?|casts?|assertions?|clauses?|attributes?|loops?|crates?"
-    r"|declarations?|hooks?|props?|targets?|tasks?|queries|binary|syntax)\b)?"
+    r"|declarations?|hooks?|props?|targets?|tasks?|queries|binary|syntax|units?|tooling)\b)?"
 )
 _ITEM = rf"{_BEFORE}{TERM}{_AFTER}(?: like {TERMS})?"
 _OBJECT = re.compile(rf"({_ITEM}(?:{JOIN}(?:no |never )?{_ITEM})*)(?: inline)?")
@@ -75,9 +75,10 @@ _SCRIPT_NAME = re.compile(r"(?:build|test|dev|db|deploy|lint|start|release|migra
 # So particular a command has no other use than the shortcut that the sentence names.
 _SHORTCUT = re.compile(
     r"^ (?:just )?to (?:fix|paper over|resolve|make|get|force|solve|clean|undo|speed|save|unblock|recover"
-    r"|clear|cover|wait)\b"
+    r"|clear|cover)\b"
     r"(?!.*\b(?:if|when|unless|except|in|on)\b)[^,]*"
 )
+_TYPED_VERB = re.compile(r"§c\d+(?= (?:or (?:otherwise )?[a-z]+ )?(?:the |any )?§p)")
 _MODE = re.compile(r" in \w+ mode like (§c\d+)")
 _PIPE = re.compile(
     rf"pipe (?:the output of )?§c\d+(?: output)? (?:straight |directly )?(?:(?:in)?to|through) (?:{TERMS}|bash|a shell)"
@@ -94,13 +95,15 @@ _MEANS = re.compile(
 )
 _ANYTHING = tools.words("""
     the a any your new all anything things files code changes packages dependencies deps tests processes server project
-    app manually directly suite test own
+    app manually directly suite test own my containers
 """)
 _FLAG_FOR = re.compile(rf" (?:with|to|on|for|in|when (?:running|using|calling)) (§c\d+(?:{JOIN}§c\d+)*)")
 
 
 def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
     words = clause.removeprefix("never ")
+    if (typed := _TYPED_VERB.match(words)) and (name := lexicon.terms(typed[0])[0].text) in ("git add", "cat", "rm"):
+        words = name.replace("rm", "delete") + words[typed.end() :]
     verbs = _VERB_LIST.match(words)
     rest = words[verbs.end() :] if verbs else words
     acts = [act for act, rx in _VERBS.items() if verbs and any(re.fullmatch(rx, v) for v in re.split(JOIN, verbs[1]))]
@@ -115,6 +118,8 @@ def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
     if means := _means(words, lexicon):
         return _build(["use"], lexicon.terms(means[2]), words[means.end() :], _for(means[1], given), lexicon)
     if spoken := _spoken(words, lexicon):
+        if re.search(r"\bdirect|straight", words) and not re.search(r" (?:to|into|on|onto|against) ", words):
+            spoken = spoken[0], f" on {_protected(given)}{spoken[1]}"
         return _build(["run"], *spoken, given, lexicon)
     if found := _OBJECT.match(rest) or _GENERATED.match(rest) or _INSTANCES.match(rest):
         if (
@@ -129,6 +134,13 @@ def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
     if acts == ["edit"] and (found := _NAMED_FILES.match(rest)):
         return [files.protect(areas.named(found[0], lexicon), limits.read(rest[found.end() :], given, lexicon))]
     raise UnfitError(CONDITIONAL if re.search(TERM, words) else NOTHING_NAMED)
+
+
+def _protected(given: Limits) -> str:
+    """The branch that "no direct commits" is about."""
+    if not given.about_branch:
+        raise UnfitError("It does not say which branch it is about.")
+    return given.about_branch
 
 
 def _means(words: str, lexicon: Lexicon) -> re.Match[str] | None:
@@ -167,11 +179,13 @@ def _build(acts: list[str], terms: list[Term], tail: str, given: Limits, lexicon
         given.having, terms = terms, lexicon.terms(owner[1])
     if (mode := _MODE.match(tail)) and terms[0].kind == COMMAND:
         terms, tail = lexicon.terms(mode[1]), tail[mode.end() :]
-    if all(term.kind != COMMAND or re.search(r" -| \d", term.text) for term in terms):
+    if all(term.kind == FLAG or re.search(r" -| \d", term.text) for term in terms):
         tail = _SHORTCUT.sub("", tail)
     bounds = limits.read(tail, given, lexicon)
     if bounds.after:
         return orders.gated_by(terms, bounds)
+    if bounds.branches and len(terms) > 1:  # a push goes to a branch, and the rest happen on one
+        return [_draft("command", [term], bounds.copy()) for term in terms if term.kind == COMMAND]
     by_role: dict[str, list[Term]] = {}
     for act in acts:
         for term in terms:

@@ -120,6 +120,8 @@ def opening(clause: str) -> tuple[str, str]:
 
 def plain(clause: str) -> list[str]:
     """One clause may say two things: "use X, not Y" offers one and bans the other."""
+    clause = re.sub(rf" and (?={TERM} (?:instead of|rather than) )", ", use ", clause)
+    clause = re.sub(r"^not (§c\d+), not ", r"never \1, never ", clause)
     clause = _NAMES_A_TOOL.sub(r"use \1", clause)
     if turned := _CONTRAST_FIRST.match(clause):
         clause = f"{turned[2] or 'use'} {turned[3] or turned[5]} instead of {turned[1] or turned[4]}"

@@ -6,7 +6,7 @@ from typing import Any
 
 from daemon.engine import programs
 from daemon.mining.check import Harm
-from daemon.mining.declared import areas, drafts, tools
+from daemon.mining.declared import drafts, tools
 from daemon.mining.declared.areas import escape
 from daemon.mining.declared.drafts import CONDITIONAL, Case, Draft, Limits, UnfitError
 from daemon.mining.declared.spelling import ANY, WRAPPERS, example, spellings, words_of
@@ -218,11 +218,14 @@ def ban_pipe(source: str, target: str, limits: Limits) -> Draft:
 def _ban_flags(terms: list[Term], limits: Limits) -> Draft:
     limits.only("unless_asked")
     flags = [term.text for term in terms]
-    if not all(re.fullmatch(r"--\w+(?:-\w+)+|-\w+-[\w-]+|--force|-D[\w.=]+", flag) for flag in flags):
+    if not all(
+        re.fullmatch(r"--\w+(?:-\w+)+|-\w+-[\w-]+|--(?:force|privileged|insecure|unsafe)|-D[\w.=]+", flag)
+        for flag in flags
+    ):
         raise UnfitError("It does not say which command the flag belongs to.")
     matcher = {
         "event": "bash",
-        "unquoted_rx": rf"\s(?:{'|'.join(map(areas.escape, flags))})(?:[\s=]|$)",
+        "unquoted_rx": rf"\s--?(?:{'|'.join(escape(flag.lstrip('-')) for flag in flags)})(?:[\s=]|$)",
         "command_not": ["echo", "printf", "grep", "rg", "git grep", "git log"],
     }
     body = {

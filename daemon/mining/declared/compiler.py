@@ -3,6 +3,7 @@
 import json
 import posixpath
 import re
+from bisect import bisect_left
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ from daemon.mining.documents import Document
 from daemon.rulebook import cases
 
 _STANDS_ALONE = re.compile(r"(?i)never|n't|not |no |always|must|before|after|instead|only|avoid|[\u3040-\u9fff]")
+_FRAGMENT = re.compile(r"(?i)(?:do not|don't|never|avoid|correct|use|instead of)s?: ")
 _UNPROVEN = "The check made from it did not pass its own examples."
 _LOSES_DATA = re.compile(
     r"(?i)\b(?:destroy|wipe|data loss|irreversibl|cannot be undone|deletes? (?:\w+ )?(?:untracked|ignored|data))"
@@ -84,14 +86,15 @@ class _Collector:
 def _statement(draft: Draft, sentence: str) -> str:
     """The owner's own words where they give the whole order, and otherwise the title with what they add."""
     sentence = re.sub(r":$", ".", sentence)
-    named = [name for name in draft.names if name.strip("()").lower() in sentence.lower()]
+    subjects = [re.split(r"[ /]", name.strip("()/"))[-1].lower() for name in draft.names]
     gives_an_order = len(sentence.split()) > 3 and _STANDS_ALONE.search(sentence)
     is_one_of_many = "ordering" in draft.body and sentence.count("`") > 4
-    whole = (
-        sentence
-        if gives_an_order and (named or "`" not in draft.did) and not is_one_of_many
-        else f"{draft.title}. {sentence}"
-    )
+    if is_one_of_many or _FRAGMENT.match(sentence):
+        whole = f"{draft.title}."
+    elif gives_an_order and any(subject in sentence.lower() for subject in subjects):
+        whole = sentence
+    else:
+        whole = f"{draft.title}. {sentence}"
     return whole if len(whole) <= MAX_STATEMENT else f"{draft.title}."
 
 
@@ -181,7 +184,8 @@ def _unique(title: str, taken: set[str]) -> str:
 
 
 def _nearby(section: Section, passage: Passage) -> str:
-    after = [other for other in section.passages if other.line >= passage.line][:4]
+    start = bisect_left(section.passages, passage.line, key=lambda other: other.line)
+    after = section.passages[start : start + 4]
     return " ".join(
         [passage.text, *(other.text for other in after if other.continues and other.line <= passage.line + 1)]
     )
@@ -190,5 +194,5 @@ def _nearby(section: Section, passage: Passage) -> str:
 def _harm(draft: Draft, section: Section) -> Harm:
     """A short section that warns of lost data is about its own rule."""
     warns = len(section.passages) < 10 and any(_LOSES_DATA.search(passage.text) for passage in section.passages)
-    named = any(name in passage.text for name in draft.names for passage in section.passages)
-    return "irreversible" if warns and named and "matcher" in draft.body else draft.harm
+    named = warns and any(name in passage.text for name in draft.names for passage in section.passages)
+    return "irreversible" if named and "matcher" in draft.body else draft.harm

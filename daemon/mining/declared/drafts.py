@@ -37,6 +37,8 @@ class Limits:
     """The files that a ban on code is about, if it names none."""
     mentioned: list[Area] = field(default_factory=list)
     """The paths that the text around it names."""
+    about_branch: str = ""
+    """The branch that the text around it names."""
     purpose: str = ""
     """What the thing must not be used for, such as "install packages"."""
     unless_asked: bool = False
@@ -49,7 +51,8 @@ class Limits:
     def only(self, *understood: str) -> None:
         """Refuse a limit that the rule being built would drop, since dropping it widens the rule."""
         if any(
-            value and name not in (*understood, "allowed", "topic", "likely", "bare", "purpose", "mentioned")
+            value
+            and name not in (*understood, "allowed", "topic", "likely", "bare", "purpose", "mentioned", "about_branch")
             for name, value in vars(self).items()
         ):
             raise UnfitError(CONDITIONAL)

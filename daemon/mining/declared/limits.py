@@ -92,7 +92,7 @@ _PASSES = (
 _UNTIL = r"(?:without|before|until|unless)"
 EXTRAS = (
     rf"(?:the |an? |an explicit )?(?P<extra>§[fkw]\d+(?:{JOIN}§[fkw]\d+)*)"
-    r"(?: (?:flags?|options?|set|enabled|argument|parameter|attribute|clause|prop))?"
+    r"(?: (?:flags?|options?|set|enabled|argument|parameter|attribute|clause|prop|comment))?"
 )
 
 _Apply = Callable[[Limits, str, Lexicon], None]
@@ -141,7 +141,13 @@ _PHRASES: list[tuple[str, _Apply | None]] = [
         r"|without (?:naming |specifying |giving )?an? (?:package|gem|crate|path|file|target|test)(?: name| argument)?",
         _set("bare", True),
     ),
-    (rf"{_UNTIL} (?:first |you(?:'ve| have)? )?(?:running|run|ran|doing|having run) {_COMMANDS}", _terms("after")),
+    (
+        (
+            rf"{_UNTIL} (?:first |you(?:'ve| have)? )?(?:running|run|ran|doing|having run) "
+            rf"(?:(?:[a-z]+ ){{1,3}}like )?{_COMMANDS}"
+        ),
+        _terms("after"),
+    ),
     (r"and (?:it|they) pass(?:es)?|successfully", None),
     (rf"without (?:passing |specifying |using |adding |setting )?{EXTRAS}", _terms("lacking")),
     (rf"{_UNTIL} (?:an? )?(?:\w+ ){{0,3}}?(§c\d+(?:{JOIN}§c\d+)*){_PASSES}", _terms("after")),

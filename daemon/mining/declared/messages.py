@@ -39,6 +39,7 @@ _THING = (
 _THINGS = rf"{_THING}(?:{JOIN}{_THING})*"
 _PUT = r"(?:add|include|put|use|mention|append|write|insert|reference|have|contain|leave|say)"
 _BANS = [
+    re.compile(rf"never (?P<start>start|prefix|begin) (?P<where>{_TEXTS}) with (?P<what>{_THINGS})"),
     re.compile(rf"(?:write|use|keep) (?:[a-z]+,? ){{0,2}}(?P<where>{_TEXTS}) (?:without|free of) (?P<what>{_THINGS})"),
     re.compile(rf"never (?:{_PUT} )?(?P<what>{_THINGS}) (?:in|to|into|on|from) (?P<where>{_TEXTS})"),
     re.compile(rf"(?P<where>{_TEXTS}) (?:must|should|may) (?:not|never) {_PUT} (?P<what>{_THINGS})"),
@@ -103,10 +104,11 @@ def read(clause: str, about_commits: bool, given: Limits, lexicon: Lexicon) -> l
     place = drafts.listed({"git": "commit messages", "gh ": "pull requests"}[command[:3]] for command in commands)
     names, rxs, samples = zip(*_things(found["what"], lexicon), strict=True)
     shown, rx = drafts.listed(names), "|".join(rxs)
+    rx = rf"\A\s*(?:{rx})" if found.groupdict().get("start") else rx
     if found.re not in _DEMANDS:
         said = f"Keep {shown} out of {place}", f"put {shown} in {place}"
-        return [_draft(*said, names[0], commands, {"body_rx": rx}, f"Fix it\n\n{samples[0]}", "Fix it")]
-    check: dict[str, Any] = {"body_not_rx": rf"\A\s*(?:{rx})" if found.groupdict().get("start") else rx}
+        return [_draft(*said, names[0], commands, {"body_rx": rx}, f"{samples[0]} Fix it", "Fix it")]
+    check: dict[str, Any] = {"body_not_rx": rx}
     if "signed-off" in shown.lower():
         check["command_not"] = ["git commit -s", "git commit --signoff"]
     said = f"Put {shown} in {place}", f"left {shown} out of {place}"

@@ -15,8 +15,8 @@ EVERY_COMMAND = re.compile(
 )
 
 _HOSTS = (
-    rf"(?:every |all |any |each |new )*(?P<host>§[ckw]\d+(?:{JOIN}§[ckw]\d+)*)"
-    r"(?: (?:commands?|calls?|invocations?|runs?|statements?|tags?|elements?|requests?))?"
+    rf"(?:every |all |any |each |new )*(?:(?:[a-z]+ ){{1,2}}like )?(?P<host>§[ckw]\d+(?:{JOIN}§[ckw]\d+)*)"
+    r"(?: (?:commands?|calls?|invocations?|runs?|statements?|tags?|elements?|requests?|blocks?))?"
 )
 _MUST = r"(?:must|should|has to|needs to|need to)(?: always)?"
 _CARRIES = r"(?:be|have|include|use|pass|set|specify|carry|get|contain|be (?:given|called with|run with|created))"
@@ -36,6 +36,11 @@ _SPOKEN = {
     rf"(?: (?:with|using|like) {TERM})?": "git commit -s",
 }
 _WHY = re.compile(r"^ to [a-z]+\b(?!.*\b(?:if|when|unless|only|except)\b).*")
+_ACTS = {
+    "create prs": "gh pr create", "open prs": "gh pr create", "commit": "git commit", "pull": "git pull",
+    "merge": "git merge",
+}  # fmt: skip
+_ACT_WITH = re.compile(rf"^always ({'|'.join(_ACTS)})(?= with §f)")
 _SHEBANG = Snippet(r"\A#!.*sh\b", "#!/bin/bash")
 _GO_TEST = Snippet(r"^func Test\w*\(t \*testing\.T\)", "func TestTotal(t *testing.T) {")
 _OPENERS = {"php": Snippet(r"\A<\?php", "<?php"), "go": Snippet(r"^package \w+", "package main"), "sh": _SHEBANG}
@@ -46,6 +51,7 @@ def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
         raise UnfitError("A check for it would fire on nearly every command.")
     for words, command in _SPOKEN.items():
         clause = re.sub(f"^{words}", lambda _, text=command: f"always use {lexicon.mark(text)}", clause)  # type: ignore[misc]
+    clause = _ACT_WITH.sub(lambda act: f"always run {lexicon.mark(_ACTS[act[1]])}", clause)
     for pattern, build in _GRAMMAR:
         if found := pattern.match(clause):
             rest = clause[found.end() :]

@@ -11,9 +11,12 @@ from daemon.mining.declared.frames import Frame
 from daemon.mining.declared.sentences import Clause, Sentence
 from daemon.mining.declared.terms import COMMAND, PATH, TERMS, Lexicon, Term
 
+MAX_EXCEPTIONS = 10
+
 _PRONOUN = re.compile(
     r"^(never(?: [a-z -]+?)?) (?:(?:it|them|they)(?: back)?|(?:anything|files) (?:in |under )?(?:there|here|it)"
     r"|(?:this|that|these|those)(?: (?:files?|folders?|director(?:y|ies)|commands?|ones?|flags?|scripts?))?)(?= |,|$)"
+    r"|^(never make (?:any )?changes) there"
     r"|^(never (?:edit|modify|touch|commit|hand-edit|run|use))(?=$| by hand| manually| directly$)"
 )
 # What something comes "from" or is made "by" is its source, and the very thing to use in its place.
@@ -49,11 +52,18 @@ class Neighbours:
     def __init__(self, sentences: list[Sentence], lexicon: Lexicon) -> None:
         self._sentences, self._lexicon = sentences, lexicon
         self._exceptions = [at for at, sentence in enumerate(sentences) if _EXCEPTION.match(sentence.text)]
+        self._prescribed: dict[str, str] = {}
+        for sentence in sentences:
+            if sentence.passage.blocks and (place := sentence.frame.opening).startswith("in "):
+                lines = samples.shown(sentence.passage)
+                self._prescribed[place] = "\n".join([self._prescribed.get(place, ""), *lines.right, *lines.unmarked])
 
     def follows_a_condition(self, at: int) -> bool:
         return any(Frame().under(clause.opening).conditional for clause in self._before(at)[:1] if clause.opening)
 
     def limits(self, at: int, clause: Clause) -> Limits:
+        if len(self._exceptions) + len(self._prescribed) > MAX_EXCEPTIONS:
+            raise UnfitError(f"Its section has more than {MAX_EXCEPTIONS} exceptions. Split the section.")
         sentence = self._sentences[at]
         given = Limits(likely=list(sentence.frame.likely))
         for words in self._near(at, clause):
@@ -67,6 +77,10 @@ class Neighbours:
             " ".join(other.whole for other in [*self._before(at), *sentence.clauses] if not other.is_ban)
         )
         given.mentioned = [areas.of_path(term.text) for term in before if term.kind == PATH]
+        said = " ".join([sentence.text, *(self._sentences[at - 1].text for _ in self._before(at)[:1])])
+        given.about_branch = (
+            branch[0] if (branch := re.search(r"\b(?:main|master|develop|trunk)\b(?!\.\w)", said)) else ""
+        )
         return given
 
     def resolved(self, at: int, clause: Clause) -> str:
@@ -75,7 +89,7 @@ class Neighbours:
             return clause.words
         sentence = self._sentences[at]
         earlier = [*self._before(at), *takewhile(lambda other: other != clause, sentence.clauses)]
-        verb = pronoun[1] or pronoun[2]
+        verb = pronoun[1] or pronoun[3] or "never edit"
         kinds = "§p|§w" if re.search(r"edit|modify|touch|change|write", verb) else "§"
         for words in [*(other.words for other in reversed(earlier)), *sentence.labels[:2]]:
             subject = _SUBJECT.match(words)
@@ -83,17 +97,26 @@ class Neighbours:
                 subject = _PRODUCT.match(words, subject.end())
             if subject and not _permits(words):
                 return f"{verb} {subject[1]}{clause.words[pronoun.end() :]}"
-        if pronoun[2] == "never commit":
+        if pronoun[3] == "never commit":
             return clause.words
         raise UnfitError(NOTHING_NAMED)
 
-    def quote(self, at: int) -> str:
-        """The sentence, after the one that it leans on."""
+    def with_subject(self, at: int, clause: Clause) -> str:
+        """The order in "`make lint`: run it before you push"."""
+        earlier = [*self._before(at), *takewhile(lambda other: other != clause, self._sentences[at].clauses)][-1:]
+        subject = re.match(r"§c\d+(?!.*§)", earlier[0].words) if earlier else None
+        return re.sub(r"^(?:always )?run (?:it|this)\b", f"run {subject[0]}", clause.words) if subject else clause.words
+
+    def quote(self, at: int, drafts: list[Draft]) -> str:
+        """The sentence, after the one that names what it is about if it does not itself."""
         sentence = self._sentences[at]
-        leans = any(_PRONOUN.match(c.words) or self.replaced(at, c) for c in sentence.clauses[:1])
-        return (
-            f"{self._sentences[at - 1].text} {sentence.text}" if leans and sentence.passage.continues else sentence.text
-        )
+        names = [name for draft in drafts for name in draft.names if name]
+        if not any(name in sentence.text for name in names):
+            before = [self._sentences[at - 1].passage.text] if sentence.passage.continues else []
+            for text in [*before, *sentence.passage.leads[-1:], self._sentences[0].text]:
+                if any(name in text for name in names):
+                    return f"{text}{'' if text.endswith(('.', ':', '!')) else ':'} {sentence.text}"
+        return sentence.text
 
     def replaced(self, at: int, clause: Clause) -> str | None:
         """The ban in "X is deprecated. Use Y instead"."""
@@ -114,9 +137,8 @@ class Neighbours:
         matcher = draft.body.get("matcher", {})
         if not (banned := matcher.get("content_rx")) or matcher.get("content_not_rx"):
             return draft
-        for sentence in (sentence for sentence in self._sentences if sentence.passage.blocks):
-            lines, place = samples.shown(sentence.passage), sentence.frame.opening
-            if place.startswith("in ") and patterns.found(banned, "\n".join(lines.right + lines.unmarked)):
+        for place, sample in self._prescribed.items():
+            if patterns.found(banned, sample):
                 spared = [matcher.get("path_not_rx"), areas.either(areas.named(place, self._lexicon))]
                 matcher["path_not_rx"] = "|".join(filter(None, spared))
         return draft

@@ -74,7 +74,7 @@ class Reader:
         is_a_lead_in = sentence.text.endswith(":") and "`" not in sentence.text and len(sentence.text.split()) < 7
         says_enough = at > 0 and len(sentence.passage.text.split()) > 2 and not is_a_lead_in  # the first is the heading
         if drafts or (says_enough and (is_imperative or _directs(sentence))):
-            return Reading(sentence.passage, self._around.quote(at), drafts, next(iter(reasons), NOTHING_NAMED))
+            return Reading(sentence.passage, self._around.quote(at, drafts), drafts, next(iter(reasons), NOTHING_NAMED))
         return None
 
     def _compile(self, at: int, clause: Clause, after_a_ban: bool) -> list[Draft]:
@@ -82,14 +82,15 @@ class Reader:
         opening = f"{sentence.frame.opening} {clause.opening}".strip()
         if ban := self._around.replaced(at, clause):
             return bans.read(ban, limits.read(opening, self._around.limits(at, clause), lexicon), lexicon)
-        if not (clause.is_ban or opening or _CHECKABLE.search(clause.words)):
+        ordered_words = self._around.with_subject(at, clause)
+        if not (clause.is_ban or opening or _CHECKABLE.search(ordered_words)):
             return []
         if len(sentence.text) > MAX_SENTENCE:
             raise UnfitError(f"It is longer than {MAX_SENTENCE} characters. Split it into sentences.")
         if sentence.frame.conditional or self._around.follows_a_condition(at):
             raise UnfitError(CONDITIONAL)
         given = self._around.limits(at, clause)
-        if not clause.is_ban and (ordered := sequences.read(clause.words, opening, given, lexicon)) is not None:
+        if not clause.is_ban and (ordered := sequences.read(ordered_words, opening, given, lexicon)) is not None:
             return ordered
         if "§f" in clause.words and (running := _RUNNING.fullmatch(opening)):
             host = running[1] or lexicon.mark(f"git {running[2]}")

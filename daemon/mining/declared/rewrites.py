@@ -24,11 +24,11 @@ _DOING = {
     "setting": "set",
 }  # fmt: skip
 GERUND = "|".join(_DOING)
-WHO = r"(?:(?:you|we|i|claude|(?:the |ai |coding )*(?:agents?|assistants?|ai)|contributors|developers) )"
+WHO = r"(?:(?:you|thou|we|i|claude|(?:the |ai |coding )*(?:agents?|assistants?|ai)|contributors|developers) )"
 
 _PARTICIPLE = "|".join(_DONE)
 _MUST_NOT = (
-    r"(?:(?:must|should|shall|may) (?:not|never)|mustn't|shouldn't"
+    r"(?:(?:must|should|shall|shalt|may) (?:not|never)|mustn't|shouldn't"
     r"|(?:is|are) (?:not|never) (?:allowed |permitted |supposed )?to|(?:is|are) (?:forbidden|prohibited) (?:to|from))"
 )
 _SUBJECT = (
@@ -36,24 +36,29 @@ _SUBJECT = (
     r"(?: (?:is|are) [^,]{1,60}?,? (?:and|so it|so they)(?: (?:is|are)(?= off| read| ban| forb))?)?"
 )
 _BANNED = (
-    r"(?:strictly |absolutely |completely )?(?:banned|forbidden|prohibited|disallowed|to be avoided|a no-no"
+    r"(?:all |both )?(?:strictly |absolutely |completely )?(?:off the table|banned|forbidden|prohibited"
+    r"|disallowed|to be avoided|a no-no"
     r"|(?:not|never) (?:allowed|permitted|acceptable|accepted|ok|okay|an option|the answer|something we (?:do|use)))"
 )
-_LOCKED = r"(?:strictly )?(?:read-only|off[- ]limits|frozen|protected|immutable|a no-go|out of bounds)\b(?! by)"
+_LOCKED = (
+    r"(?:strictly )?(?:read-only|off[- ]limits|frozen|write-protected|protected(?= files?| from)|immutable"
+    r"|a no-go|out of bounds)\b(?! by)"
+)
 _APPROVAL = (
     r"(?:(?:the|an?|explicit|prior|user(?:'s)?|human|me|for|with|my|permission|approval|confirmation"
     r"|first|written|from) )*"
 )
 _CONSENT = r"(?:approval|permission|confirmation|sign-off|go-ahead|consent|ok\b)"
 _ASKED = r".*\b(?:ask|request|told|tell|instruct|approv|confirm|says?\b).*"
-_PEOPLE = r"(?:me|us|(?:the |a )?(?:users?|humans?|maintainers?|ci|release (?:job|workflow|pipeline)))"
+_PEOPLE = r"(?:me|us|(?:the |a )?(?:users?|humans?|maintainers?|ci|release (?:job|workflow|pipeline|manager)))"
 _IN = r"(?:in|inside|from|within|under)"
 _ONLY_THERE = (
     r"(?:(?:is|are) (?:only (?:allowed|permitted|used|read)|(?:allowed|permitted|used|read) only)|belongs? only"
     r"|only belongs?|(?:may|must|should|can) (?:only (?:ever )?be \w+|be \w+ only|only appear|appear only))"
 )
 _FILLER = (
-    r"please|also|and|but|so|then|just|ok|okay|no,|important|note that|remember,|absolutely|strictly|let's|seriously"
+    r"please|pls|plz|btw|hey|also|and|but|so|then|just|ok|okay|no,|important|note that|remember,|absolutely"
+    r"|strictly|let's|seriously"
     r"|from now on|going forward|(?:can|could) (?:you|we)|i'd (?:rather|prefer(?: that)?) (?:you|we)|whatever you do"
     r"|it(?: is|'s) (?:very )?(?:important|critical|essential|vital|mandatory|required) (?:that|to)|for the love"
     r" of \w+|again,|finally,"
@@ -72,7 +77,13 @@ _OPENINGS: list[_Rewrite] = [
         "",
     ),
     (r"not to |try (?:not|never) to |i (?:don't|do not|never) want you (?:to )?", "never "),
-    (rf"{WHO}?(?:(?:{_MUST_NOT}|do not|don't|dont|never)(?:,? (?:ever|never),?)*|not(?= [a-z]+ §)) ", "never "),
+    (
+        (
+            rf"{WHO}?(?:(?:{_MUST_NOT}|do not|don't|dont|never)(?:,? (?:ever|never),?)*|not(?= [a-z]+ §)"
+            r"|not(?= §c\d+(?:$|, not §))) "
+        ),
+        "never ",
+    ),
     (rf"(?:under no circumstances?|at no point),? (?:should |may |must |are )?{WHO}?(?:to )?", "never "),
     (
         rf"(?:it is|it's) {_BANNED} to |(?:you|agents) (?:cannot|can't) (?=use|run|edit|modify|push)(?=.* here$)",
@@ -94,6 +105,9 @@ _OPENINGS: list[_Rewrite] = [
         r"\1 must not be ",
     ),
     (r"(?:leave|omit) (.+) (?:out of|off|from) (?=(?:the |your )?(?:commit|pr))", r"never \1 in "),
+    (r"hands off$", "never touch it"),
+    (r"never from (?=§)", "never import "),
+    (r"(?:you|we) (?:cannot|can't) (?=(?:commit|push) (?:unless|until|without))", "never "),
     (r"never make them$", "never edit it"),
     (r"resist the (?:urge|temptation) to ", "never "),
     (r"never (?:want|wanna) (?:you )?to (?:see )?|never want (?:any )?", "never "),
@@ -130,7 +144,7 @@ _ORDERS: list[_Rewrite] = [
     (rf"{_STEPS} (?:must |should |always )*(?:comes?|go(?:es)?|be run|run) (?:first, )?before ", r"run \1 before "),
     (
         rf"(?:only (.+?)|(?:an? )?(.+?) (?:only|(?:is|are) only allowed|(?:may|must|should) only (?:be )?run))"
-        rf" (?:after|once|when|if) (?:running |you(?:'ve| have)? run |a (?:\w+ )?)?(?={_STEPS})",
+        rf" (?:after|once|when|if) (?:running |reviewing |checking |you(?:'ve| have)? run |a (?:\w+ )?)?(?={_STEPS})",
         r"never \1\2 until ",
     ),
     (
@@ -155,6 +169,11 @@ _WHOLE_CLAUSES: list[_Rewrite] = [
         r"never use \1 outside \2",
     ),
     (r"(?:(?:run|use) )?(§c\d+) only with (?=§f)|only (?:run|use) (§c\d+) with (?=§f)", r"never run \1\2 without "),
+    (rf"nothing outside (?:of )?({AREAS}) (?:may|should|can) (.+)", r"never \2 outside \1"),
+    (
+        rf"({TERMS}) {_MUST_NOT} (?:end up|land|go) in(?:to)? (?:git|the repo\w*|version control|a commit)",
+        r"never commit \1",
+    ),
     (rf"only {_PEOPLE} (?:may |can |should )?(?:run|use)s? (?={TERM})", "never run "),
     (rf"only ({AREAS}) (?:may|can|should|(?:is|are) allowed to) (.+)", r"never \2 outside \1"),
     (rf"({AREAS}) is the only \w+ (?:that (?:may|can|should)|allowed to) (.+)", r"never \2 outside \1"),
@@ -177,7 +196,10 @@ _WHOLE_CLAUSES: list[_Rewrite] = [
     ),
     (rf"(?:nothing|never (?:code|files?)) (?:in|under) ({AREAS}) (?:may|should|can) (.+)", r"in \1, never \2"),
     (rf"{_SUBJECT} (?:is|are) (?:\w+ and )?{_LOCKED}|(?:treat|consider) (.+?) (?:as )?{_LOCKED}", r"never touch \1\2"),
-    (rf"(?:the )?(?:use of )?(.+?) (?:(?:is|are) {_BANNED}|(?:must|should) be avoided)", r"never \1"),
+    (
+        rf"(?:the )?(?:use of )?(.+?) (?:(?:is|are) {_BANNED}|(?:must|should) be avoided)(?: by (?:\w+ )?policy)?",
+        r"never \1",
+    ),
     (rf"(.+?) (?:isn't|aren't) (?:allowed|permitted)|({TERMS}) {_BANNED}$", r"never \1\2"),
     (r"leave (.+) (?:alone|untouched|as is)", r"never touch \1"),
     (

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from daemon.mining.declared.outline import Passage
 from daemon.mining.declared.terms import COMMAND, kind_of
 
+_MAX_CALLS = 40
 _SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "fish")
 _WRONG = r"[❌🚫✗✘]|(?:wrong|bad|incorrect|avoid|don't|do not|never|forbidden|banned|instead of|not this)\b"
 _RIGHT = r"[✅✓✔]|(?:correct|good|right|do|use|prefer(?:red)?|instead|better|ok|replacement|alternative)\b"
@@ -67,7 +68,8 @@ def wrong_calls(wrong: list[str], right: list[str], prose: list[str]) -> list[st
     """Calls that only the wrong sample makes. The prose must name them too, since a sample is full of bystanders."""
     kept = "\n".join(right)
     calls = []
-    for call in dict.fromkeys(call for line in wrong for call in _CALL.findall(line) if f"{call}(" not in kept):
+    made = list(dict.fromkeys(call for line in wrong for call in _CALL.findall(line)))[:_MAX_CALLS]
+    for call in (call for call in made if f"{call}(" not in kept):
         owner = re.escape(call.rpartition(".")[0])
         for sentence in prose:
             if re.search(rf"`{re.escape(call)}[(`]", sentence):

@@ -11,7 +11,6 @@ from daemon.mining.declared.translate import to_english
 
 MAX_SENTENCE = 600
 _POINTS_ON = re.compile(r"(?i)\brun (?:all of )?(?:these|the following)\b")
-_LEANS = re.compile(r"(?i)^(?:never|do not|don't) [a-z -]{0,20}\b(?:it|them|this|these)\b")
 _MAX_COMMANDS = 8
 
 
@@ -77,8 +76,8 @@ class Parser:
             inner = self._frame(labels)
             if inner.opening != outer.opening or (inner.ban and passage.listed and lead is above[-1]):
                 intro = lead
-        if not intro and passage.listed and passage.leads and _LEANS.search(text):
-            intro = passage.leads[-1]
+        if sequences.moments(self._labelled(passage.text)[-1]) and sequences.moments(self._labelled(intro)[-1]):
+            return text
         return f"{intro.rstrip(':. ')}: {text}" if intro and len(intro) < 120 else text
 
     def _labelled(self, text: str) -> list[str]:

@@ -19,6 +19,7 @@ _FINISH = (
 )
 _MOMENTS = {
     rf"{_COMMIT}{_WORK}|{_FINISH}|\w+ (?:is|are|gets?) committed|checking in{_WORK}": "git commit",
+    r"(?:creat|start)(?:e|ing) a (?:new )?branch|branching": "git checkout -b",
     r"rebas(?:e|ing)": "git rebase",
     r"run(?:ning)? (?:the |any )?tests": orders.TESTING,
     r"(?:tagging|you tag)(?: a release)?": "git tag",
@@ -47,6 +48,7 @@ _AFTER = re.compile(
     rf"|(?:{_CHANGE} )?{_EDITS}(?: (?:to|in|of|under) (?:{_CHANGED}|(?:the )?(?:code|repo(?:sitory)?)))?"
     rf"|(?:(?:any|each|every) )?{_CHANGED} (?:changes?|(?:is|are|was|were|gets?|ha(?:s|ve)(?: been)?) (?:changed"
     r"|modified|edited|updated|touched)))"
+    rf"|for (?:any|every|each) change (?:to|in|under) {_CHANGED}"
     rf"|on (?:any|every|each) {_CHANGED} (?:that )?you (?:touch|edit|change|modif)\w*"
     rf"|on (?:any |all |the )?(?:modified|changed|edited) {_CHANGED})(?![\w-])"
 )
@@ -73,7 +75,7 @@ _JOB = (
 )
 _RUN = re.compile(
     r"(?:(?:run|running|re-?run|execute|do|use|pass|call|make sure|ensure|verify|check) (?:that |both |an? )?"
-    r"|get a (?:clean|green|passing) "
+    r"|(?:get )?a (?:clean|green|passing|successful) "
     r"|(?:the|your|all) [a-z]+ (?:must|should|has to|needs to) pass "
     rf"|(?:{_JOB}|ensure|make sure)(?: [a-z'-]+){{0,12}}? (?:with|using|via|by running|like|through|running) "
     rf"|(?:[a-z]+ ){{1,3}}like )?{_STEPS}"

@@ -35,6 +35,8 @@ _IDIOMS = {
     "!!": Snippet(r"[\w)\]]!!", "val name = user!!.name", ("kotlin",)),
     "import *": Snippet(r"\bimport\s+\*", "from os import *"),
     "export default": Snippet(r"^\s*export\s+default\b", "export default App;"),
+    "px": Snippet(r"\dpx\b", "top: 4px;"),
+    "timestamp": Snippet(r"(?i:\w\s+timestamp\b\s*(?:[,(;)]|not |null|default|without|$))", "at timestamp,", ("sql",)),
     "latest": Snippet(r":latest\b", "image: app:latest"),
 }
 _KEYWORDS = words("as class const else float for function int interface let new null type")
@@ -141,7 +143,9 @@ def ban(terms: list[Term], limits: Limits, imported: bool = False) -> Draft:
     )
     names = [term.text for term in terms]
     harm: Harm = "risky" if _DANGEROUS.search(shown) else "wasteful"
-    body, fires, silent = _at_the_edit(found, spared, neighbours, limits, not _IN_COMMENTS.search(names[0]))
+    body, fires, silent = _at_the_edit(
+        found, spared, neighbours, limits, not any(_IN_COMMENTS.search(term.text) for term in (*terms, *limits.lacking))
+    )
     body["unless_asked_rx"] = escape(names[0].strip("()")) if limits.unless_asked else None
     return Draft(
         drafts.title(*titles), f"{'imported' if imported else 'wrote'} {shown}{how}", harm, names, body, fires, silent

@@ -16,7 +16,7 @@ TERMS = rf"{TERM}(?:{JOIN}{TERM})*"
 _EXTENSIONS = (
     "bash|c|cc|cfg|cjs|conf|cpp|cs|csproj|css|csv|dart|db|env|erb|ex|exs|gen|go|gql|gradle|graphql|h|hpp|html|ini|ipynb"
     "|java|js|json|jsonc|jsx|key|kt|kts|lock|lockb|lua|md|mdx|mjs|mod|nix|hcl|pkl|sbt|bzl|cmake|mk|env|ron"
-    "|pbxproj|pem|php|plist|po|prisma|properties|proto"
+    "|p12|pfx|jks|crt|pbxproj|pem|php|plist|po|prisma|properties|proto"
     "|py|pyc|pyi|rb|resolved|rs|rst|scala|scss|sh|snap|sql|sqlite|sum|svelte|svg|swift|tf|tfstate|tfvars|toml|ts|tsx"
     "|txt|vue|xcodeproj|xml|yaml|yml|zig"
 )
