@@ -110,9 +110,10 @@ def _state(page: Page) -> str:
     entry = page.entry
     if not page.filed:
         return "A candidate: it is not in your rulebook."
+    where = "the repository's book" if entry.book == "repo" else f"your {entry.book} rulebook"
     if entry.state == "active":
-        return f"Active in your {entry.book} rulebook. Mode {entry.mode}: {rule_text.effect(entry.rule, entry.mode)}."
-    return f"{entry.state.capitalize()}, in your {entry.book} rulebook. It is off."
+        return f"Active in {where}. Mode {entry.mode}: {rule_text.effect(entry.rule, entry.mode)}."
+    return f"{entry.state.capitalize()}, in {where}. It is off."
 
 
 def _check(rule: Rule) -> list[str]:
@@ -152,7 +153,7 @@ def _happened(what: str, detail: str) -> str:
     if what == "activated":
         return f"turned on, in {detail} mode"
     if what == "superseded":
-        return f"superseded by {detail}"
+        return f"superseded by {detail}" if detail else "no longer in .rules/"
     return f"{what}: {one_line(detail, 400)}" if detail else what
 
 

@@ -45,7 +45,7 @@ def _catch_up(rebuild: bool) -> tuple[Outcome, dict[str, Any]]:
     from daemon.ingest import settled
 
     with open_store(paths.store_file()) as store:
-        if not rebuild and settled.confirm(store, os.environ):
+        if not rebuild and not os.path.isdir(".rules") and settled.confirm(store, os.environ):
             return Outcome(), store.note(SUMMARY)
     from cli import workspace
 

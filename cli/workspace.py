@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from cli import text
+from cli import repo_notices, text
 from daemon import paths, settings
 from daemon.findings import demo
 from daemon.findings.report import Report, build
@@ -17,6 +17,7 @@ from daemon.ingest import history, settled
 from daemon.ingest.history import History, Selection
 from daemon.ingest.outcome import Outcome
 from daemon.mining import candidates
+from daemon.rulebook import repobook
 from daemon.settings import Settings
 from daemon.sync import Sync
 from store.database import Store, open_store
@@ -81,6 +82,12 @@ def _open(
 def caught_up(*, rebuild: bool = False) -> Iterator[Workspace]:
     basis = settled.basis(os.environ)
     with _open(paths.store_file(), settings.load(paths.settings_file()), os.environ, rebuild, basis) as workspace:
+        if repobook.is_unseen(store := workspace.store, top := repobook.top_of(os.getcwd())):
+            with store.lock():
+                repobook.refresh(store, workspace.sync.settings, top)
+                settled.save(store, None)
+            workspace.sync.catch_up()
+        repo_notices.problems(store, here=True)
         yield workspace
 
 

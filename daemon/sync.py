@@ -14,7 +14,7 @@ from daemon.ingest.reading import Piece, Task
 from daemon.lessons.trouble import TROUBLE
 from daemon.mining import candidates, clues
 from daemon.mining.instructions import refresh
-from daemon.rulebook import book, live
+from daemon.rulebook import book, live, repobook
 from daemon.settings import Settings
 from daemon.workers import Workers
 from store import derive, erase, log, projections, sources
@@ -156,6 +156,7 @@ class Sync:
                     self.outcome.expired = len(due)
                     self._erase(workers, due, "expired")
                 refresh.refresh(store, self.environment)
+                repobook.refresh(store, self.settings)
                 live.catch_up(store)
                 counts.save(store, live=store.note(FIRE_COUNTS), **facts)
                 head, inputs = log.head(store), self._other_inputs()
@@ -171,7 +172,7 @@ class Sync:
 
     def _other_inputs(self) -> dict[str, str]:
         """Every file besides transcripts that a catch-up reads, with its `versions.stamp` from before the reading."""
-        return refresh.inputs(self.store)
+        return refresh.inputs(self.store) | repobook.inputs(self.store)
 
 
 def _continuations(pieces: list[Piece]) -> list[Task]:

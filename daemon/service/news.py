@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from daemon.findings import effect, report, upkeep
 from daemon.ingest import history
+from daemon.rulebook import book, repobook
 from daemon.settings import Settings
 from store.database import Store
 
@@ -37,7 +38,13 @@ def rules_to_change(store: Store, settings: Settings) -> Iterable[News]:
             yield News(key, _NEEDING[found.action], command)
 
 
+def shared_rules(store: Store, settings: Settings) -> Iterable[News]:
+    waiting = repobook.waiting(book.entries(store).values())
+    return [News(f"shared {entry.id}", "shared rule", "rules list") for entry in waiting]
+
+
 SOURCES: list[Source] = [
     report_rows,
     rules_to_change,
+    shared_rules,
 ]
