@@ -20,6 +20,11 @@ if TYPE_CHECKING:
     help="Write the files in this folder, laid out like a repository.",
 )
 @click.option("--branch", metavar="NAME", help="Commit them on a new branch, and leave the checkout as it is.")
+@click.option(
+    "--team",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write your readings and counts to this file, for a teammate's `rules report --team`.",
+)
 @click.option("--quotes", is_flag=True, help="Allow your own words and real commands. Secrets still stay out.")
 @options.selection
 @options.instructions
@@ -30,6 +35,7 @@ def export(
     wanted: tuple[str, ...],
     out: Path | None,
     branch: str | None,
+    team: Path | None,
     quotes: bool,
     selection: "Selection",
     instructions: tuple[Path, ...],
@@ -43,14 +49,19 @@ def export(
     Give ids from the report or your rulebook. With none, the report's offered rows are exported, with its workflows
     and skills. No secret, home path or e-mail address is written.
     """
-    if (out is not None) + (branch is not None) != 1:
-        raise click.UsageError("Give one of --out DIR and --branch NAME.")
-    from cli import export_items, export_to, workspace
+    if [out, branch, team].count(None) != 2:
+        raise click.UsageError("Give one of --out DIR, --branch NAME and --team FILE.")
+    if team and wanted:
+        raise click.UsageError("--team takes no ids. Choose its sessions with --days, --repo and --host.")
+    from cli import export_items, export_team, export_to, workspace
     from cli.names import Names
 
     run = export_to.Run(dry_run, yes, as_json)
     with workspace.caught_up() as opened:
         names = Names(opened, selection, instructions, starter)
+        if team:
+            export_team.write(run, team, opened, names.report(), quotes=quotes)
+            return
         results = export_items.gather(opened, names, wanted, quotes=quotes)
         history = names.report().history
         if out is not None:

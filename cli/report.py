@@ -29,6 +29,14 @@ if TYPE_CHECKING:
     callback=dates.past_date,
     help="Compare friction before and after this day. [default: the first activation]",
 )
+@click.option(
+    "--team",
+    type=click.Path(readable=False, path_type=Path),
+    metavar="FILE...",
+    multiple=True,
+    help="Add teammates' sessions, from their `rules export --team`.",
+)
+@click.argument("more", type=click.Path(readable=False, path_type=Path), metavar="", nargs=-1)
 @options.instructions
 @options.starter
 @options.as_json
@@ -38,6 +46,8 @@ def report(
     demo: bool,
     html: Path | None,
     baseline: int | None,
+    team: tuple[Path, ...],
+    more: tuple[Path, ...],
     instructions: tuple[Path, ...],
     starter: bool,
     as_json: bool,
@@ -45,13 +55,17 @@ def report(
     """Catch up, then show the rules worth turning on."""
     if html and str(html).startswith("-"):
         raise click.UsageError(f"--html needs a file name, not {str(html)!r}. Try --html report.html.")
-    from cli import report_json, report_results, workspace
+    if more and not team:
+        raise click.UsageError(f"Got unexpected extra argument ({more[0]}). Only --team takes several files.")
+    from cli import report_json, report_results, report_team, workspace
     from daemon.findings import results
 
     chosen = selection._replace(folder=None) if demo else selection
     with workspace.made_up() if demo else workspace.caught_up() as opened, opened.store.snapshot():
         found = workspace.report(opened, chosen, instructions, starter)
         so_far = results.of(opened.store, chosen, baseline)
+        if team:
+            so_far = report_team.added(so_far, (*team, *more), opened, found, chosen.hosts)
         summary = opened.store.note(SUMMARY)
     flags = options.repeated(selection, instructions, starter)
     if html:
@@ -59,11 +73,12 @@ def report(
 
         report_html.write(html, report_html.render(found, so_far, summary, flags, demo=demo))
     if as_json:
-        print_json({**report_json.of(found, summary), **report_results.as_json(so_far), "demo": demo})
+        results_json = {**report_results.as_json(so_far), "team": report_team.as_json(so_far.team)}
+        print_json({**report_json.of(found, summary), **results_json, "demo": demo})
     elif html:
         say(f"Wrote {html}. It may quote your sessions, so read it before you share it.")
         say(f"Next: open {html.absolute().as_uri()} in a browser.", bold=True)
-    elif found.history.stored or instructions or starter or summary["damaged"] or summary["unreadable_hosts"]:
+    elif found.history.stored or team or instructions or starter or summary["damaged"] or summary["unreadable_hosts"]:
         from cli import report_text
 
         report_text.show(found, so_far, summary, flags, full=full, demo=demo)

@@ -41,6 +41,7 @@ def friction(results: Results) -> Section:
     if baseline is not None and results.friction.changes:
         first = results.activations and results.activations[0].at == baseline
         blocks.append(Line(f"Before and after {day(baseline)}{', when the first rule was turned on' * bool(first)}."))
+        blocks += [Line("Your teammates' sessions are included.", "quiet")] * bool(results.team)
         blocks += [Field(KINDS[kind], _compared(kind, change)) for kind, change in results.friction.changes.items()]
     return Section("Did friction shrink?", blocks)
 

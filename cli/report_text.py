@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from cli import damage, layout, report_results, report_rows, report_sections, workspace
+from cli import damage, layout, report_results, report_rows, report_sections, report_team, workspace
 from cli.blocks import Line, Section
 from cli.layout import wrap
 from cli.text import HOST_TITLES, count, day, say
@@ -20,9 +20,8 @@ def show(report: Report, results: Results, summary: dict[str, Any], flags: str, 
     """`flags` repeat this report's selection on another command."""
     for line in opening(report, results, summary, demo=demo, full=full):
         layout.draw(line)
-    if not (
-        report.history.sessions or report.proposals or report.uncompiled or results.asked or (full and results.effects)
-    ):
+    wanted = results.asked or results.team or (full and results.effects)
+    if not (report.history.sessions or report.proposals or report.uncompiled or wanted):
         return
     for section in report_sections.blamed(report):
         layout.section(section)
@@ -32,6 +31,8 @@ def show(report: Report, results: Results, summary: dict[str, Any], flags: str, 
     else:
         for number, proposal in enumerate(sorted(report.offered[:FIRST_SCREEN], key=_reach), start=1):
             report_rows.show(number, proposal, flags=_needed(proposal, flags))
+        for section in report_team.sections(results.team, full=False):
+            layout.section(section)
         if results.asked:
             layout.section(report_results.friction(results))
     say()
@@ -41,7 +42,7 @@ def show(report: Report, results: Results, summary: dict[str, Any], flags: str, 
 def opening(report: Report, results: Results, summary: dict[str, Any], *, demo: bool, full: bool) -> list[Line]:
     lines = [Line("Demo: these sessions are made up, and your store is untouched.", "warning")] * demo
     lines += _summary(report) if report.history.sessions else [Line(workspace.why_empty(report.history), "strong")]
-    lines += report_results.headline(results, full=full)
+    lines += report_results.headline(results, full=full) + report_team.headline(results)
     lines += [Line(f"{sentence} `rules status` has the details.", "warning") for sentence in damage.sentences(summary)]
     return lines + [Line(problem, "warning") for problem in report.unreadable]
 
@@ -68,6 +69,7 @@ def everything(report: Report, results: Results, flags: str) -> list[Section]:
         report_sections.unbroken(report, flags),
         report_sections.declared(report),
         report_results.already_on(results),
+        *report_team.sections(results.team, full=True),
         report_results.friction(results),
         report_sections.skills(report),
         report_sections.block_candidates(report),

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from daemon.findings import effect, trends
 from daemon.findings.effect import Effect
+from daemon.findings.team.tally import Team
 from daemon.findings.trends import Friction
 from daemon.ingest import history
 from daemon.ingest.history import Selection
-from daemon.rulebook import book
+from daemon.rulebook import book, repobook
 from store.database import Store
 
 
@@ -23,6 +24,9 @@ class Results(NamedTuple):
     friction: Friction
     asked: bool
     """The person gave the baseline."""
+    shared_rules: int = 0
+    """How many from a repository's book wait for an answer."""
+    team: Team | None = None
 
 
 def of(store: Store, selection: Selection, baseline: int | None = None) -> Results:
@@ -37,4 +41,5 @@ def of(store: Store, selection: Selection, baseline: int | None = None) -> Resul
     activations = sorted(Activation(entry.active_since, entry.rule.title) for entry in entries if entry.active_since)
     default = activations[0].at if activations else None
     friction = trends.of(store, chosen.sessions[::-1], baseline or default)
-    return Results(effect.of_rules(store, [entry.id for entry in entries]), activations, friction, bool(baseline))
+    effects = effect.of_rules(store, [entry.id for entry in entries])
+    return Results(effects, activations, friction, bool(baseline), len(repobook.waiting(entries)))

@@ -30,6 +30,16 @@ def of(store: Store, sessions: list[SessionRow], baseline: int | None) -> Fricti
         "reverts": [(session, reverts) for session, (_, reverts) in working],
         "readings": [(session, read[session.key]) for session in counted if session.key in read],
     }
+    return _compared(series, baseline)
+
+
+def joined(friction: Friction, others: dict[str, Series]) -> Friction:
+    """With teammates' sessions."""
+    both = {kind: [*friction.series.get(kind, ()), *others.get(kind, ())] for kind in friction.series | others}
+    return _compared({kind: sorted(both[kind], key=lambda each: each[0].ended) for kind in both}, friction.baseline)
+
+
+def _compared(series: dict[str, Series], baseline: int | None) -> Friction:
     series = {kind: values for kind, values in series.items() if values}
     changes = {kind: _change(values, baseline) for kind, values in series.items()} if baseline is not None else {}
     return Friction(series, baseline, changes)

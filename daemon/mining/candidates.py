@@ -11,7 +11,7 @@ from daemon.engine.schema import Rule
 from daemon.ingest import history
 from daemon.mining import catalogue, clues
 from daemon.mining.check import Check, Declaration, Habit
-from daemon.mining.documents import Document
+from daemon.mining.documents import Document, without_exports
 from store import snapshots
 from store.database import Store
 from store.events import digest, encode
@@ -73,7 +73,10 @@ def stored(store: Store) -> list[Check]:
 def compiled(documents: Iterable[Document]) -> Mined:
     from daemon.mining import declared
 
-    return sum((Mined(list(each.checks), list(each.left)) for each in map(declared.compile, documents)), Mined())
+    return sum(
+        (Mined(list(each.checks), list(each.left)) for each in map(declared.compile, map(without_exports, documents))),
+        Mined(),
+    )
 
 
 def _declared(store: Store, roots: list[tuple[str, str]]) -> Mined:

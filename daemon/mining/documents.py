@@ -1,8 +1,16 @@
 """An instruction file's text, with where it applies and when each line was written."""
 
+import re
+
+import msgspec
 from msgspec import Struct
 
 from store.snapshots import Written as Written
+
+BEGIN = "<!-- rules:begin -->"
+END = "<!-- rules:end -->"
+
+_EXPORTED = re.compile(rf"^{BEGIN}$(?:(?!{BEGIN}).)*?^{END}$", re.MULTILINE | re.DOTALL)
 
 
 class Document(Struct, frozen=True):
@@ -17,3 +25,10 @@ class Document(Struct, frozen=True):
     """For each line of `text.split("\\n")`, if git knows."""
     guards: dict[str, str] = {}
     """The text of the repository's git hooks and linter settings, by path."""
+
+
+def without_exports(document: Document) -> Document:
+    """What `rules export` wrote is already a rule, and would be offered a second time. Line numbers are kept."""
+    return msgspec.structs.replace(
+        document, text=_EXPORTED.sub(lambda block: "\n" * block[0].count("\n"), document.text)
+    )

@@ -5,9 +5,7 @@ import re
 
 from daemon.findings.exports import private
 from daemon.findings.exports.trees import UnwritableError
-
-BEGIN = "<!-- rules:begin -->"
-END = "<!-- rules:end -->"
+from daemon.mining.documents import BEGIN, END
 
 _CODE = re.compile(r"(?<!`)(`++)(.+?)(?<!`)\1(?!`)")
 _SYNTAX = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|~(?=~)")
