@@ -25,7 +25,7 @@ def _switches(command: options.Command) -> options.Command:
 @confirm.options
 @options.as_json
 def setup(remove: bool, dry_run: bool, yes: bool, as_json: bool, **switches: bool) -> None:
-    """Start the service at login, and install the agents' hooks."""
+    """Start the service at login, and install the agents' hooks and skill."""
     skipped = [part for part in install.PARTS if switches[f"no_{part}"]]
     keep_days = None if remove else settings.load(paths.settings_file()).keep_days
     changes = install.plan(os.environ, remove=remove, skipped=skipped)

@@ -15,7 +15,7 @@ from cli.workspace import Workspace
 from daemon.hosts.reading import Question
 from daemon.ingest import history
 from daemon.ingest.history import Selection
-from daemon.lessons import calls, merging, questions, queue, record, sweep, unshaped
+from daemon.lessons import calls, merging, questions, record, sweep, unshaped
 from daemon.lessons.calls import Caller
 from daemon.lessons.recorded import Recorded
 from daemon.mining import candidates
@@ -78,9 +78,7 @@ def run(
     documents = sources.given(files)
     chosen, problems, sent = history.select(store, selection), [], (0, 0)
     with caller.alone() if caller else nullcontext():
-        waiting = queue.ranked(queue.unread(store, chosen.sessions, again=again), sync.environment, newest=newest)
-        skipped = set() if again else sweep.given_up(store, chosen.sessions)
-        rows = [each.session for each in waiting if each.session.key not in skipped][:limit]
+        rows = sweep.due(store, chosen.sessions, sync.environment, limit, newest=newest, again=again)
         lessons = merging.lessons(store)
         if caller or sending.dry_run:
             given = candidates.compiled(documents).left

@@ -7,13 +7,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from daemon.engine.schema import MAX_TITLE
-from daemon.findings import blame, fires, habits, proposals, twins
+from daemon.findings import blame, coverage, fires, habits, proposals, twins
 from daemon.findings.evidence import Evidence
 from daemon.findings.fires import Fires
 from daemon.findings.probes import Probe
 from daemon.findings.proposals import Proposal
 from daemon.ingest.history import History, SessionRow
+from daemon.lessons import readings
 from daemon.lessons.candidates import READER, for_sentences
+from daemon.lessons.readings import Reading
 from daemon.mining import candidates
 from daemon.mining.candidates import Mined
 from daemon.mining.check import Check, Declaration
@@ -40,6 +42,7 @@ class Report:
     unreadable: list[str]
     active: list[InUse]
     _mined: Mined
+    _read: list[Reading]
 
     @property
     def offered(self) -> list[Proposal]:
@@ -51,6 +54,12 @@ class Report:
     @cached_property
     def _selected(self) -> dict[int, SessionRow]:
         return {session.key: session for session in self.history.sessions}
+
+    @cached_property
+    def coverage(self) -> coverage.Coverage:
+        standing = [p for p in self.proposals if p.offered or p.ruling.reason in _ANSWERED.values()]
+        rules = [(p.check.id, p.rule, p.evidence) for p in standing]
+        return coverage.of(self._read, [*rules, *((entry.id, entry.rule, seen) for entry, seen in self.active)])
 
     @property
     def workflows(self) -> list[habits.Workflow]:
@@ -94,7 +103,7 @@ def build(store: Store, history: History, extra: Mined | None = None, wrappers: 
         and (evidence := _evidence(Probe.of(entry.rule), sessions, found).in_repos(entry.rule.scope_repos)).sessions
     ]
     unreadable = [problem for repo, problem in mined.unreadable if repo in repos]
-    return Report(history, _titled(rows), uncompiled, unreadable, active, mined)
+    return Report(history, _titled(rows), uncompiled, unreadable, active, mined, readings.latest(store, sessions))
 
 
 def _evidence(probe: Probe, sessions: list[SessionRow], found: Fires, check: Check | None = None) -> Evidence:

@@ -11,6 +11,7 @@ from daemon.lessons import readings
 from store.database import Store
 from store.format import SUMMARY
 
+TOP = 30
 BATCH = 5
 
 

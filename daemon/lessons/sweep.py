@@ -1,7 +1,7 @@
 """A sweep with a reader: read the unread sessions in batches, then have checks shaped for what came of them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from daemon.hosts.reading import Question
@@ -29,6 +29,20 @@ def given_up(store: Store, rows: Iterable[SessionRow]) -> set[int]:
     for _, session, missed in log.of_types(store, Missed):
         misses[session, missed.stamp] += 1
     return {row.key for row in rows if misses[row.key, row.stamp] >= MAX_TRIES}
+
+
+def due(
+    store: Store,
+    rows: list[SessionRow],
+    environment: Mapping[str, str],
+    limit: int,
+    *,
+    newest: bool = False,
+    again: bool = False,
+) -> list[SessionRow]:
+    skipped = set() if again else given_up(store, rows)
+    waiting = queue.ranked(queue.unread(store, rows, again=again), environment, newest=newest)
+    return [each.session for each in waiting if each.session.key not in skipped][:limit]
 
 
 def batches(rows: list[SessionRow]) -> list[list[SessionRow]]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
-from daemon.service import autostart, hooks
+from daemon.service import autostart, hooks, skill
 from daemon.service.changes import Change
 
 
@@ -17,6 +17,7 @@ class Part(NamedTuple):
 PARTS = {
     "service": Part(autostart.install, autostart.remove, "Leave the service, which starts at login, as it is."),
     "hooks": Part(hooks.install, hooks.remove, "Leave the agents' hooks as they are."),
+    "skill": Part(skill.install, skill.remove, "Leave the agents' skills as they are."),
 }
 
 

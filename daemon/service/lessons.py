@@ -1,0 +1,39 @@
+"""The scheduled sweep's part in lessons. It uses a reader only if the settings name one."""
+
+import os
+import sys
+
+from daemon.ingest import history
+from daemon.lessons import merging, queue, record, sweep
+from daemon.lessons.calls import Caller
+from daemon.lessons.merging import Merged
+from daemon.lessons.recorded import Recorded
+from daemon.settings import Settings
+from daemon.sync import Sync
+from store.database import Store
+from store.errors import RulesError
+
+_FEWEST_DAYS = 7
+
+
+def swept(store: Store, settings: Settings) -> list[Merged]:
+    """The lessons of the sessions since the last sweep was due."""
+    # Twice the interval, so that a failed batch gets another turn and a late sweep skips nothing.
+    chosen = history.select(store, history.Selection(days=max(2 * settings.sweep_days, _FEWEST_DAYS)))
+    try:
+        problems = _read(store, settings, settings.reader, chosen) if settings.reader else []
+    except RulesError as error:
+        problems = [error.problem]
+        record.leave(store, merging.lessons(store), 0, 1, None)
+    for problem in problems:
+        print(f"Sweep: {problem}", file=sys.stderr)
+    return [each for each in merging.lessons(store) if not set(chosen.sessions).isdisjoint(each.sessions)]
+
+
+def _read(store: Store, settings: Settings, reader: str, chosen: history.History) -> list[str]:
+    caller = Caller(store, settings, os.environ, reader)
+    work = sweep.Sweep(store, caller, Recorded(store, os.environ), chosen)
+    with caller.alone():
+        work.run(sweep.due(store, chosen.sessions, os.environ, queue.TOP))
+    Sync(store, settings, os.environ).catch_up()
+    return work.problems
