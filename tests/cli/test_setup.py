@@ -108,7 +108,7 @@ def test_the_change_is_shown_and_not_made_without_a_yes(home, options, exit_code
 def test_only_hosts_that_are_there_get_hooks(home):
     assert "No agent was found" in home.run("setup", "--yes", "--no-service").output
     (home.path / ".codex").mkdir()
-    home.run("setup", "--yes", "--no-hooks", "--no-service")
+    home.run("setup", "--yes", "--no-hooks", "--no-service", "--no-skill")
     assert contents(home) == {}
     assert home.json("setup", "--yes")["changes"][-1]["path"] == str(home.path / FILES[1])
     assert not (home.path / ".claude").exists()
@@ -137,7 +137,7 @@ def test_entries_for_another_data_folder_are_replaced(home):
 
 def test_a_file_edited_while_we_asked_is_not_overwritten(home):
     path = home.write(FILES[0], "{}")
-    *_, change = install.plan(home.environment, remove=False, skipped=())
+    *_, change = install.plan(home.environment, remove=False, skipped=["skill"])
     path.write_text('{"model": "opus"}')
     with pytest.raises(RulesError, match="changed meanwhile"):
         change.apply()
