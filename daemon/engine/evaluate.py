@@ -27,13 +27,17 @@ def evaluate(
     """A call is evaluated before it runs, and again with its result. No step means that the session starts."""
     if result and not result.ran:
         return Verdict(state, [], [])
+    errors = rules.errors.matching(result.output) if result and result.output and not result.background else []
+    if not (errors or _may_matter(rules, state, step)):
+        return Verdict(state, [], [])
     now = _Evaluation(rules, state.copy())
     if isinstance(step, Run):
         now.branch = now.branch_at(step.branch)
+        call = rules.call(step.command) if errors else rules.screened(step.command)
         if result:
-            now.after_run(step, rules.call(step.command), result)
+            now.after_run(step, call, result, errors)
         else:
-            now.before_run(step, rules.call(step.command))
+            now.before_run(step, call)
     elif isinstance(step, Edit):
         now.branch = now.branch_at(step.branch)
         where = place.locate(state.root, step.path)
@@ -48,6 +52,14 @@ def evaluate(
         for id in rules.notes:
             now.fire(id, "", None)
     return Verdict(now.state, list(now.fires.values()), now.kept)
+
+
+def _may_matter(rules: RuleSet, state: State, step: Say | Prompt | Run | Edit | None) -> bool:
+    if rules.anchors or (state.switched and isinstance(step, Run | Edit) and state.switched[0] != step.branch):
+        return True
+    if type(step) is Run:
+        return bool(rules.screened(step.command).facts)
+    return rules.follows_files or type(step) is not Edit
 
 
 class _Evaluation:
@@ -173,11 +185,10 @@ class _Evaluation:
                 elif ahead.armed.get(id) or self.command_in_scope(id, run, facts.command):
                     self.fire(id, facts.command.shown, where)
 
-    def after_run(self, run: Run, call: Call, result: Result) -> None:
-        if result.output and not result.background and (hits := self.rules.errors.matching(result.output)):
-            for id, matcher in self.rules.error_rules.items():
-                if matcher.content_rx in hits:
-                    self._check_error(id, matcher, run, call, result.output)
+    def after_run(self, run: Run, call: Call, result: Result, errors: list[str]) -> None:
+        for id, matcher in self.rules.error_rules.items() if errors else ():
+            if matcher.content_rx in errors:
+                self._check_error(id, matcher, run, call, result.output)
         for facts in call.facts:
             where = place.locate(self.state.root, run.cwd, facts.command.cwd)
             if not where.scratch and not facts.starts.isdisjoint(self.rules.ordered):

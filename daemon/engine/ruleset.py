@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from daemon.engine import consent, patterns, programs, shell, writes
+from daemon.engine import consent, needs, patterns, programs, shell, writes
 from daemon.engine.patterns import PatternSet
 from daemon.engine.shell import Command, Script
 from daemon.engine.specs import Spec, arguments
@@ -18,6 +18,8 @@ if TYPE_CHECKING:  # pydantic would double the time of a hook with no service
 
 _LETTER = r"[0-9A-Za-z_À-ɏͰ-ӿ]"  # scripts written without spaces do not continue an identifier
 _COMMANDS_KEPT, _LONGEST_KEPT = 4096, 300
+_MOST_SCREENED = 24  # rules; with more, nearly every call passes
+_MOVES_BRANCH = [needs.words("git checkout"), needs.words("git switch")]
 
 
 class Facts(NamedTuple):
@@ -35,6 +37,9 @@ class Call(NamedTuple):
     script: Script
     facts: list[Facts]
     """Only for commands that matter to some rule."""
+
+
+_NOTHING = Call(Script([], 0), [])
 
 
 class _Alone(NamedTuple):
@@ -55,6 +60,7 @@ class RuleSet:
         self.notes = [id for id, rule in rules.items() if rule.lane == "note"]
         self.reads_bodies = any(matcher.body_rx or matcher.body_not_rx for matcher in self.matchers.values())
         self.errors = PatternSet(matcher.content_rx or "" for matcher in self.error_rules.values())
+        self.follows_files = bool(self.edit_rules or self.orderings or self.reads_bodies)
         self._wrappers = programs.wrappers(wrappers)
         self._index_commands()
         self._paths = PatternSet(self._path_patterns())
@@ -67,6 +73,7 @@ class RuleSet:
         )
         # A call is evaluated twice, and agents repeat themselves.
         self.call = lru_cache(maxsize=512)(self._call)
+        self.screened = self.call if len(rules) > _MOST_SCREENED else lru_cache(maxsize=512)(self._screened)
         self._alone: dict[tuple[str, ...], _Alone] = {}
         self.path_hits = lru_cache(maxsize=512)(self._path_hits)
         self.watching = lru_cache(maxsize=512)(self._watching)
@@ -113,6 +120,16 @@ class RuleSet:
             for id, m in self.edit_rules.items()
             if (not m.path_rx or m.path_rx in hits) and m.path_not_rx not in hits
         ]
+
+    @cached_property
+    def _screen(self) -> needs.Screen:
+        wanted = [each for m in self.matchers.values() if m.event == "bash" for each in needs.of_command(m)]
+        wanted += [each for pattern in self.ordered for each in needs.of_pattern(pattern)]
+        return needs.Screen([*wanted, *_MOVES_BRANCH], or_writes=self.follows_files)
+
+    def _screened(self, text: str) -> Call:
+        """The call, if it could matter to any rule but those on errors."""
+        return self.call(text) if self._screen.passes(text) else _NOTHING
 
     def _call(self, text: str) -> Call:
         script = shell.parse(text, self._wrappers)

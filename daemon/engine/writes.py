@@ -2,11 +2,17 @@
 
 import posixpath
 
-from daemon.engine import shell
+from daemon.engine import patterns, shell
 from daemon.engine.specs import arguments
 
 _WRITING = (">", ">>", ">|")
 _WRITERS = frozenset(("cp", "dd", "gsed", "mv", "perl", "sed", "tee", "truncate"))
+_SIGNS = r">|\b(?:cp|dd|mv|tee|truncate)\b|(?:sed|perl)\b(?s:.*)\s-\S*i"
+
+
+def may_write(call: str) -> bool:
+    """From the text alone, without its quoting."""
+    return patterns.found(_SIGNS, call.replace("2>&1", "").replace(">/dev/null", ""))
 
 
 def of(command: shell.Command) -> list[tuple[str, str | None]]:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daemon.engine import patterns
+from daemon.engine import needs, patterns
 from daemon.engine.schema import Rule
 from daemon.hook import client, screen
 from daemon.mining import catalogue
@@ -52,4 +52,4 @@ _patterns = st.recursive(
 def test_a_text_that_matches_holds_the_patterns_words(pattern, texts):
     for text in texts:
         if not patterns.problem(pattern) and patterns.found(pattern, text):
-            assert any(all(word in text.lower() for word in words) for words in screen.of_pattern(pattern))
+            assert any(all(word in text.lower() for word in words) for words in needs.of_pattern(pattern))
