@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from cli import report_readings
 from cli.text import iso
 from daemon.findings.proposals import MAX_EXAMPLES, Proposal
 from daemon.findings.report import Report
@@ -26,6 +27,7 @@ def of(report: Report, summary: dict[str, Any]) -> dict[str, Any]:
         "unreadable_instructions": report.unreadable,
         "proposals": [_row(proposal, ids) for proposal in report.proposals],
         "uncompiled": [_sentence(sentence) for sentence in report.uncompiled],
+        **report_readings.as_json(report),
         "skills": [request._asdict() for request in report.requests],
         "block_candidates": [{"id": p.check.id, "sessions": sessions} for p, sessions in report.block_candidates],
         "workflows": [workflow._asdict() for workflow in report.workflows],

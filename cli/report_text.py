@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from cli import damage, layout, report_results, report_rows, report_sections, report_team, workspace
+from cli import damage, layout, report_readings, report_results, report_rows, report_sections, report_team, workspace
 from cli.blocks import Line, Section
 from cli.layout import wrap
 from cli.text import HOST_TITLES, count, day, say
@@ -67,6 +67,7 @@ def everything(report: Report, results: Results, flags: str) -> list[Section]:
         report_sections.standards(report),
         *_proposed(report, flags),
         report_sections.unbroken(report, flags),
+        *report_readings.sections(report),
         report_sections.declared(report),
         report_results.already_on(results),
         *report_team.sections(results.team, full=True),

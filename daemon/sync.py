@@ -11,6 +11,7 @@ from daemon.ingest import activity, counts, history, reading, repos, scan, settl
 from daemon.ingest.commit import Committer
 from daemon.ingest.outcome import Outcome
 from daemon.ingest.reading import Piece, Task
+from daemon.lessons.candidates import from_readings
 from daemon.lessons.trouble import TROUBLE
 from daemon.mining import candidates, clues
 from daemon.mining.instructions import refresh
@@ -118,7 +119,7 @@ class Sync:
 
     def _replay(self, workers: Workers) -> None:
         """Mine what changed, then bring the fires of every candidate and filed rule up to date."""
-        self.outcome.mined += candidates.mine(self.store)
+        self.outcome.mined += candidates.mine(self.store, from_readings(self.store))
         if not fires.is_chosen(self.store, version := f"{candidates.version(self.store)} {book.version(self.store)}"):
             wanted = [Probe.of(c.rule, c.weighing) for c in candidates.stored(self.store) if c.rule.lane != "note"]
             wanted += [probe for entry in book.entries(self.store).values() for probe in chances.probes(entry)]

@@ -21,7 +21,7 @@ from store.reading_events import LESSON_ORDER
 READER = "reader"
 
 
-def source(store: Store) -> tuple[object, Callable[[], Mined]]:
+def from_readings(store: Store) -> tuple[object, Callable[[], Mined]]:
     """What they depend on besides the mined sources, and how to find them."""
     version = readings.version(store)
     if version == readings.NOTHING:

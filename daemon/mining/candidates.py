@@ -36,7 +36,7 @@ def projection(wrappers: tuple[str, ...]) -> Projection:
     return Projection("mined", f"{clues.version()} {wrappers}", {"mined": table})
 
 
-def mine(store: Store, readings: tuple[object, Callable[[], Mined]] = (None, Mined)) -> int:
+def mine(store: Store, readings: tuple[object, Callable[[], Mined]]) -> int:
     """Returns how many sources had to be mined. `readings` is the input and miner of one that builds on the others."""
     rows = history.everything(store)
     roots = list(dict.fromkeys((row.repo, row.root) for row in rows))

@@ -16,10 +16,19 @@ from store.errors import RulesError
 _FEWEST_DAYS = 7
 
 
+def _days(settings: Settings) -> int:
+    """Twice the interval, so that a failed batch gets another turn and a late sweep skips nothing."""
+    return max(2 * settings.sweep_days, _FEWEST_DAYS)
+
+
+def command(settings: Settings) -> str:
+    """It shows what the sweep found."""
+    return f"rules sweep --no-reader --all-repos --days {_days(settings)}"
+
+
 def swept(store: Store, settings: Settings) -> list[Merged]:
-    """The lessons of the sessions since the last sweep was due."""
-    # Twice the interval, so that a failed batch gets another turn and a late sweep skips nothing.
-    chosen = history.select(store, history.Selection(days=max(2 * settings.sweep_days, _FEWEST_DAYS)))
+    """The lessons of recent sessions."""
+    chosen = history.select(store, history.Selection(days=_days(settings)))
     try:
         problems = _read(store, settings, settings.reader, chosen) if settings.reader else []
     except RulesError as error:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from daemon.findings import effect, report, upkeep
 from daemon.ingest import history
+from daemon.lessons.recorded import LESSON
 from daemon.rulebook import book, repobook
+from daemon.service import lessons
 from daemon.settings import Settings
 from store.database import Store
 
@@ -25,7 +27,11 @@ Source = Callable[[Store, Settings], Iterable[News]]
 
 def report_rows(store: Store, settings: Settings) -> Iterable[News]:
     offered = report.build(store, history.select(store, history.Selection()), wrappers=settings.wrappers).offered
-    return [News(f"row {each.check.id}", "new rule", "rules report --all-repos") for each in offered]
+    return [
+        News(f"row {each.check.id}", "new rule", "rules report --all-repos")
+        for each in offered
+        if each.check.name != LESSON
+    ]
 
 
 _NEEDING = {"retire": "idle rule", "pause": "ignored rule", "narrow": "nagging rule", "check_hooks": "undelivered rule"}
@@ -43,7 +49,16 @@ def shared_rules(store: Store, settings: Settings) -> Iterable[News]:
     return [News(f"shared {entry.id}", "shared rule", "rules list") for entry in waiting]
 
 
+def new_lessons(store: Store, settings: Settings) -> Iterable[News]:
+    for each in lessons.swept(store, settings):
+        if each.recurred:
+            yield News(f"recurred {each.id} {len(each.recurred)}", "recurring lesson", lessons.command(settings))
+        elif each.state == "new":
+            yield News(f"lesson {each.id}", "new lesson", lessons.command(settings))
+
+
 SOURCES: list[Source] = [
+    new_lessons,  # first, since what its reader finds becomes rows of the report
     report_rows,
     rules_to_change,
     shared_rules,

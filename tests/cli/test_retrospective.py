@@ -3,7 +3,14 @@ import json
 from tests.daemon.lessons.support import QUOTE, StandIn, queued, session
 from tests.support import call, run
 
-MISTAKE = {"turn": 2, "said": "A float", "true": "Cents", "missing": "The money type", "findable": True, "fix": "Use int"}
+MISTAKE = {
+    "turn": 2,
+    "said": "A float",
+    "true": "Cents",
+    "missing": "The money type",
+    "findable": True,
+    "fix": "Use int",
+}
 
 
 def answering(home, **answer):
@@ -41,7 +48,11 @@ def test_a_plan_is_compared_with_the_sessions_that_used_it(home):
     ]
     reader = answering(home, departures=departures)
     output = home.run("sweep", "--plan", plan, "--reader", reader.command, "--yes", exit_code=1).output
-    assert ["id=used" in reader.prompts[0], "id=later" in reader.prompts[0], "hunter2" in reader.prompts[0]] == [1, 0, 0]
+    assert ["id=used" in reader.prompts[0], "id=later" in reader.prompts[0], "hunter2" in reader.prompts[0]] == [
+        1,
+        0,
+        0,
+    ]
     for line in ("Context line: Cents.", "Checklist line: Plan the migration.", '"Use Redis" is not in the plan'):
         assert line in output
     assert "Check CI" not in output

@@ -110,7 +110,7 @@ def test_only_hosts_that_are_there_get_hooks(home):
     (home.path / ".codex").mkdir()
     home.run("setup", "--yes", "--no-hooks", "--no-service", "--no-skill")
     assert contents(home) == {}
-    assert home.json("setup", "--yes")["changes"][-1]["path"] == str(home.path / FILES[1])
+    assert home.json("setup", "--yes", "--no-skill")["changes"][-1]["path"] == str(home.path / FILES[1])
     assert not (home.path / ".claude").exists()
 
 

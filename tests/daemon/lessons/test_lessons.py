@@ -63,7 +63,9 @@ def test_what_is_already_recorded_is_not_new(home, place):
         note = {"title": "Money", "statement": line, "delivery": "session_context"}
         home.run("propose", home.write("note.json", json.dumps(note)), "--yes")
     else:
-        home.write(".claude/CLAUDE.md" if place == "instructions" else ".claude/projects/-home-ann-shop/memory/m.md", line)
+        home.write(
+            ".claude/CLAUDE.md" if place == "instructions" else ".claude/projects/-home-ann-shop/memory/m.md", line
+        )
     learn(home, "a", CENTS)
     (lesson,), _ = swept(home)
     where = {"instructions": "~/.claude/CLAUDE.md", "memory": "the memory file m.md", "rulebook": "rule "}[place]
@@ -128,7 +130,7 @@ def test_a_dismissed_lesson_is_not_offered_again(home):
     home.run("retire", swept(home)[0][0]["id"], "--yes")
     learn(home, "b", CENTS)
     assert [each["state"] for each in swept(home)[0]] == ["dismissed"]
-    assert home.proposals()[CENTS["title"]]["decision"] == "skip"
+    assert CENTS["title"] not in home.proposals()
 
 
 def test_a_scheduled_sweep_reads_only_with_a_named_reader_and_has_news_once(home):

@@ -40,7 +40,12 @@ def test_a_shaped_standard_is_replayed_reported_and_filed_like_a_mined_rule(home
     assert "before it: edit cart.py: price: float" in reader.prompts[1]
     assert 'failed: it should stay silent on [{"edit":"cart.py","added":"price: int"}]' in reader.prompts[2]
     row = home.proposals()["No float prices"]
-    assert (row["decision"], row["origin"], row["fires"], row["quotes"][0]["quote"]) == ("turn_on", "asserted", 1, QUOTE)
+    assert (row["decision"], row["origin"], row["fires"], row["quotes"][0]["quote"]) == (
+        "turn_on",
+        "asserted",
+        1,
+        QUOTE,
+    )
     assert row["rule"]["scope_repos"] == ["shop"]
     home.run("propose", row["id"], "--yes")
     assert [(each["title"], each["state"]) for each in home.json("list")] == [("No float prices", "proposed")]
@@ -95,7 +100,11 @@ def test_sentences_that_did_not_fit_in_one_call_are_no_reason_for_another(home, 
 
 
 def test_friction_in_three_sessions_is_clustered_shaped_and_covered(home):
-    details = ["It stored the price as a float.", "The agent stored a price as float again.", "Price stored as a float."]
+    details = [
+        "It stored the price as a float.",
+        "The agent stored a price as float again.",
+        "Price stored as a float.",
+    ]
     for id, detail in zip("abc", details, strict=True):
         session(home, id, edit("cart.py", "price: float"), quote="hm")
         assert home.json("sweep", "--shape")["items"] == []
@@ -110,12 +119,18 @@ def test_friction_in_three_sessions_is_clustered_shaped_and_covered(home):
         ("wrong_source", 1),
     ]
     text = " ".join(home.run("report", "--full").output.split())
-    assert "What worked A reader's view of 3 sessions: 3 mostly achieved. - It ran the tests unasked. (3 sessions" in text
+    assert (
+        "What worked A reader's view of 3 sessions: 3 mostly achieved. - It ran the tests unasked. (3 sessions" in text
+    )
     assert "about 3 of the 4 points of friction that readers found. Left over: - It read outdated docs." in text
 
 
 def test_a_facets_own_rule_needs_a_quote_or_three_sessions(home):
-    body = {"title": "No float prices", "statement": "Use Decimal.", "matcher": {"event": "edit", "content_rx": "float"}}
+    body = {
+        "title": "No float prices",
+        "statement": "Use Decimal.",
+        "matcher": {"event": "edit", "content_rx": "float"},
+    }
     session(home, "a", edit("cart.py", "price: float"))
     failing = body | {"examples": {"silent": [[FLOAT]]}}
     assert "should stay silent" in mark(home, facet(home, "a", candidates=[failing]), exit_code=1)[0]["reason"]
