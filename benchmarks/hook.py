@@ -104,7 +104,7 @@ def service() -> Iterator[None]:
 
 def is_backfilling(_: int) -> bool:
     with peek_store(paths.store_file()) as store:
-        return not store.note(SUMMARY)
+        return "mined_at" not in (store.note(SUMMARY) or {})
 
 
 def main() -> None:

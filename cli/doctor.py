@@ -12,7 +12,7 @@ from daemon.service import checks
 @click.command(epilog="Example: rules doctor")
 @options.as_json
 def doctor(as_json: bool) -> None:
-    """Check the store and the hooks, with a real test call."""
+    """Check the store, the service and the hooks, with real trials."""
     findings = list(checks.findings(os.environ))
     problems = sum(bool(finding.remedy) for finding in findings)
     if as_json:

@@ -4,28 +4,20 @@ import json
 import shlex
 import subprocess
 from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
 
 from daemon import paths, settings
 from daemon.hook.client import TRIAL_COMMAND
 from daemon.hosts import HOSTS
 from daemon.hosts.dialect import Dialect, dialects
-from daemon.service import hooks, hostconfig
+from daemon.service import checkup, hooks, hostconfig, shapes
+from daemon.service.finding import SETUP, Finding
 from store.database import open_store
 from store.errors import RulesError
 from store.fire_events import SIGNATURE
 from store.format import SUMMARY
 
-_SETUP = "Run `rules setup`."
+_DRIFT = "Its format may have changed. Upgrade rules, which then reads the surviving transcripts again."
 _UNREAD = "Everything else was read. Check its permissions, or restart the agent that holds it, then run `rules sync`."
-
-
-class Finding(NamedTuple):
-    subject: str
-    """A host's name, or a part of ours."""
-    text: str
-    remedy: str = ""
-    """Only a problem has one."""
 
 
 Check = Callable[[Mapping[str, str]], Iterator[Finding]]
@@ -56,9 +48,11 @@ def _host(dialect: Dialect) -> Check:
             yield Finding(name, f"not found: there is no {path.parent}")
             return
         yield from (Finding(name, caveat) for caveat in HOSTS[name].caveats(environment))
+        if drift := shapes.drift(HOSTS[name], environment):
+            yield Finding(name, drift, _DRIFT)
         if hooks.host_changes(dialect, environment):
             state = "out of date" if hooks.is_in(hostconfig.read(path)) else "not installed"
-            yield Finding(name, f"the hooks are {state} in {path}", _SETUP)
+            yield Finding(name, f"the hooks are {state} in {path}", SETUP)
         else:
             yield Finding(name, f"the hooks are installed in {path}")
             yield _trial(dialect, environment)
@@ -81,18 +75,21 @@ def _trial(dialect: Dialect, environment: Mapping[str, str]) -> Finding:
         counted = said.partition('"')[0].strip().lower()
         return Finding(dialect.NAME, f"a test call was refused, as it should be ({counted})")
     why = run(shlex.join(hooks.bare_command(dialect.NAME))).stderr.strip().rpartition("\n")[2] or "no answer"
-    return Finding(dialect.NAME, f"a test call was let through, so no rule is enforced ({why})", _SETUP)
+    return Finding(dialect.NAME, f"a test call was let through, so no rule is enforced ({why})", SETUP)
 
 
 def _client(environment: Mapping[str, str]) -> Iterator[Finding]:
     if paths.hook_folder().exists() and hooks.client_changes():
-        yield Finding("client", "the hook's client is from another version or installation of rules", _SETUP)
+        yield Finding("client", "the hook's client is from another version or installation of rules", SETUP)
 
 
 def findings(environment: Mapping[str, str]) -> Iterator[Finding]:
     checks: dict[str, Check] = {"settings": _settings, "store": _store, "client": _client}
+    checks |= {"service": checkup.service, "notification": checkup.notification}
     for subject, check in (checks | {name: _host(dialect) for name, dialect in dialects().items()}).items():
         try:
             yield from check(environment)
         except RulesError as error:
             yield Finding(subject, error.problem, error.remedy)
+        except OSError as error:
+            yield Finding(subject, f"{error.filename}: {error.strerror}", "Check the path and its permissions.")

@@ -60,6 +60,18 @@ def held(path: Path) -> Iterator[Health]:
         os.close(descriptor)
 
 
+def holder(path: Path) -> int | None:
+    """The process that holds the lock, whether or not it answers."""
+    import fcntl
+
+    with suppress(FileNotFoundError), open(path, "rb") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return read(path).get("pid")
+    return None
+
+
 def read(path: Path) -> dict[str, Any]:
     """What the service last said. It holds only while the service answers."""
     try:

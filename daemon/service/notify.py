@@ -7,10 +7,15 @@ from collections.abc import Mapping
 
 from store.errors import RulesError
 
+_BUS = "DBUS_SESSION_BUS_ADDRESS"
 _SECONDS = 10
 _REMEDY = "Findings stay visible in `rules status`. To do without, put `notifications = false` in the settings."
 # macOS drops the notifications of a program that is no signed bundle. The words are arguments, never script.
 _SCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
+
+
+def has_desktop(environment: Mapping[str, str]) -> bool:
+    return sys.platform == "darwin" or bool(environment.get(_BUS))
 
 
 def send(title: str, body: str, environment: Mapping[str, str]) -> None:
@@ -38,7 +43,7 @@ def _by_dbus(title: str, body: str, environment: Mapping[str, str]) -> None:
     from jeepney.io.blocking import open_dbus_connection
     from jeepney.wrappers import unwrap_msg
 
-    if not (bus := environment.get("DBUS_SESSION_BUS_ADDRESS")):
+    if not (bus := environment.get(_BUS)):
         raise _failure("there is no desktop session")
     name = "org.freedesktop.Notifications"
     desktop = DBusAddress("/org/freedesktop/Notifications", name, name)

@@ -30,6 +30,10 @@ from store.errors import RulesError
 from store.format import SUMMARY, peek_note
 
 _log = logging.getLogger(__name__)
+_WAITING = RulesError(
+    "The service is waiting for other work on the store.",
+    "It carries on when that ends. If you suspended a `rules` command, resume or end it.",
+)
 
 
 class _Stop(BaseException):
@@ -85,17 +89,16 @@ class Service:
             job_defaults={"coalesce": True, "misfire_grace_time": None},
         )
         self._worker: Worker | None = None
-        self._scanned_at = 0.0
+        self._scanned_at, self._progressed_at = time.time(), -NEVER
         self._settings_stamp = versions.stamp(paths.settings_file())
         self._is_sweep_due = self._is_upgraded = False
 
     def start(self, running: ExitStack) -> None:
-        self._health.set(version=__version__, started_at=history.now())
+        self._health.set(version=__version__, started_at=history.now(), work={"stage": "scan"})
         running.callback(self._watcher.stop)
         running.callback(lambda: self._worker and self._worker.stop())
         self._watcher.follow_folders()
         self._work.ask(time.monotonic())
-        self._health.set(work={"stage": "scan"})
         server = Server(paths.store_file(), paths.settings_file(), partial(self._post, self._told))
         server.start()
         running.callback(server.stop)
@@ -177,8 +180,8 @@ class Service:
                     outcome = appends.take(store, chosen, self._environment, host, changed)
             self._report("appends", None)
         except TimeoutError:
-            remedy = "It carries on when that ends. If you suspended a `rules` command, resume or end it."
-            self._report("appends", RulesError("The service is waiting for other work on the store.", remedy))
+            is_backfill = time.monotonic() - self._progressed_at < self._pace.tick
+            self._report("appends", None if is_backfill else _WAITING)
             for path in changed:
                 self._hinted(host, path)
             return
@@ -191,7 +194,7 @@ class Service:
 
     def _start_worker(self) -> None:
         self._work.start(time.monotonic())
-        self._scanned_at = time.time()
+        self._health.set(work={"stage": "scan"})
         callbacks = partial(self._post, self._progressed), partial(self._post, self._worker_ended)
         try:
             self._worker = Worker(self._environment, *callbacks, sweep=self._is_sweep_due)
@@ -200,10 +203,11 @@ class Service:
         self._is_sweep_due = False
 
     def _progressed(self, work: object) -> None:
+        self._progressed_at = time.monotonic()
         self._health.set(work=work)
 
     def _worker_ended(self, error: RulesError | None, trace: str) -> None:
-        self._worker = None
+        self._worker, self._scanned_at = None, time.time()
         self._work.end(time.monotonic(), failed=error is not None)
         self._report("worker", error, trace)
         try:
@@ -225,7 +229,8 @@ class Service:
     def _tick(self) -> None:
         """By the wall clock, since timers stop during sleep."""
         self._is_upgraded = self._upgrades.is_ready()
-        if abs(time.time() - self._scanned_at) >= (self._pace.poll if self._watcher.refusal else self._pace.rescan):
+        period = self._pace.poll if self._watcher.refusal else self._pace.rescan
+        if not self._worker and abs(time.time() - self._scanned_at) >= period:
             self._work.ask(time.monotonic())
             self._watcher.follow_folders(retry=True)
             self._watcher.forget_quiet()

@@ -25,7 +25,9 @@ def due_at(store: Store, settings: Settings, now: int) -> int | None:
     state = store.note(SWEEP) or {}
     if state.get("last_at", now + 1) > now:  # the clock may have been set back, too
         state = _update(store, last_at=now)
-    return int(max(state["last_at"] + settings.sweep_days * DAY, state.get("not_before", 0)))
+    return int(
+        max(state["last_at"] + settings.sweep_days * DAY, state.get("snoozed_until", 0), state.get("retry_at", 0))
+    )
 
 
 def is_due(store: Store, settings: Settings, now: int) -> bool:
@@ -34,14 +36,13 @@ def is_due(store: Store, settings: Settings, now: int) -> bool:
 
 
 def snooze(store: Store, until: int) -> None:
-    _update(store, not_before=until)
+    _update(store, snoozed_until=until)
 
 
 def run(store: Store, settings: Settings, environment: Mapping[str, str], now: int) -> None:
     from daemon.service import news, notify
 
-    snooze(store, now + _RETRY)  # if anything below fails
-    told = set(store.note(SWEEP).get("told", ()))
+    told = set(_update(store, retry_at=now + _RETRY).get("told", ()))  # in case anything below fails
     found = {item.key: item for source in news.SOURCES for item in source(store, settings) if item.key not in told}
     try:
         if found:

@@ -16,7 +16,7 @@ from daemon.service import faults, program
 from store.database import Store, open_store
 from store.errors import RulesError
 
-_NICENESS = 14
+_NICENESS = 10  # not the lowest, since commands and appends can wait for its locks
 _BYTES_PER_ROUND = 50_000_000  # an append waits for a round to end
 _SECONDS_BETWEEN_REPORTS = 0.5
 _MAIN = "import sys; sys.path.insert(0, sys.argv[1]); from daemon.service.worker import main; main(sys.argv[2:])"
@@ -38,7 +38,7 @@ class Worker:
             command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
         with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, self._process.pid, min(os.nice(0) + _NICENESS, 19))
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, max(os.nice(0), _NICENESS))
         threading.Thread(target=self._listen, args=(on_progress, on_end), daemon=True).start()
 
     def _listen(self, on_progress: Callable[[Any], None], on_end: Callable[[RulesError | None, str], None]) -> None:
