@@ -131,6 +131,8 @@ def _weigh(checks: list[Check], sessions: list[SessionRow], found: Fires, repos:
 def _unless_answered(proposal: Proposal, answers: standing.Standing) -> Proposal:
     if proposal.ruling.decision != "skip" and (entry := answers.of(proposal.check.id, proposal.rule)):
         return proposal.skipped(_ANSWERED.get(entry.state, "you have answered it"))
+    if proposal.offered and (entry := answers.in_books_of({row.repo for row in proposal.troubled}, proposal.rule)):
+        return proposal.skipped(_ANSWERED[entry.state])
     return proposal
 
 

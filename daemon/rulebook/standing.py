@@ -28,6 +28,12 @@ class Standing:
         answers = [entry for entry in kin or self._alike(rule) if _answers(entry, id, rule)]
         return min(answers, key=lambda entry: (entry.state != "active", not entry.in_play), default=None)
 
+    def in_books_of(self, repos: set[str], rule: Rule) -> Entry | None:
+        """Its twin, if each of these repositories has one in its own book. No such book can cover a wider rule."""
+        twins = [e for mark in marks.of(rule) for e in self._by_mark.get(mark, ()) if e.book == book.REPO and e.in_play]
+        covered = [repo for twin in twins for repo in twin.rule.scope_repos]
+        return twins[0] if twins and marks.cover(covered, repos) else None
+
     @cached_property
     def _rules(self) -> RuleSet:
         return RuleSet({id: entry.rule for id, entry in self._entries.items()})

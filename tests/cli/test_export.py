@@ -60,7 +60,9 @@ def test_a_wrong_call_is_a_usage_error(home, arguments):
 def test_words_and_real_commands_are_exported_only_when_asked_for(home, out):
     force_pushes(home, SHOP)
     home.claude("n", say("From now on always write the changelog entry in the past tense for Marketing."))
-    home.claude("f", say("Go"), edit("db/schema.sql", "x"), say("the schema should not be updated ever, Legal froze it."))
+    home.claude(
+        "f", say("Go"), edit("db/schema.sql", "x"), say("schema.sql should not be updated ever, Legal froze it.")
+    )
     said = ("acme-deal", "why did you", "for Marketing", "Legal froze it")
     plain = "".join(exported(home, out).values())
     quoted = "".join(exported(home, out.with_name("quoted"), "--quotes").values())

@@ -41,7 +41,7 @@ def test_without_rules_the_hooks_are_harmless_and_the_other_files_load(client):
     ran = client.run("Go on.", Shell("touch guarded"))
     assert (client.project / "guarded").exists()
     assert ran.news(RULE["statement"]) == [0]
-    assert ran.news("routine for: draft release notes") == [0]
+    assert ran.news("draft-release-notes") == [0]
     assert "hook error" not in json.dumps(ran.requests).lower()
 
 
