@@ -63,11 +63,17 @@ def mark(*parts: object) -> str:
     return f"{digest(repr(parts).encode()) % (1 << 64):x}"
 
 
-def milliseconds(timestamp: str, default: int = 0) -> int:
+def milliseconds(timestamp: str) -> int:
     try:
-        return int(datetime.fromisoformat(timestamp).timestamp() * 1000)
+        at = int(datetime.fromisoformat(timestamp).timestamp() * 1000)
     except (ValueError, OverflowError):
-        return default
+        return 0
+    return at if is_plausible(at) else 0
+
+
+def is_plausible(at: float) -> bool:
+    """From 1973 to 2286. Anything else is a placeholder, and may be past what dates can hold."""
+    return 1e11 < at < 1e13
 
 
 def read(source: Source, saved: bytes | None, parser_type: type[Parser]) -> Reading:

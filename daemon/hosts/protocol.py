@@ -67,6 +67,10 @@ class Conventions(NamedTuple):
 class Host(Protocol):
     NAME: str
     CONVENTIONS: Conventions
+    ROOT_VARIABLE: str
+    """The environment variable that moves its root, if there is one."""
+    VARIABLES: tuple[str, ...]
+    """All that move any of its folders. The service is given these."""
     VERSION: int
     """Raise it when the parser finds more: the transcripts that survive are then read again."""
 
@@ -77,6 +81,9 @@ class Host(Protocol):
 
     def matters(self, path: str) -> bool:
         """Whether a change to this file in a watched folder may be news. What our own reading touches is not."""
+
+    def files_of(self, path: str) -> tuple[str, ...]:
+        """The files that can change when the source at this path grows."""
 
     def find(self, search: Search) -> Iterator[Source]: ...
 

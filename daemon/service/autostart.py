@@ -7,17 +7,19 @@ from functools import partial
 
 from daemon import paths
 from daemon.hook.calling import is_running
+from daemon.hosts import HOSTS
 from daemon.service import changes, managers, program
 from daemon.service.changes import Change
 
 # A service gets none of the shell's variables. Keys and tokens are never written down.
-_FOLDERS = ("RULES_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "CURSOR_CONFIG_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
+_FOLDERS = ("RULES_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
 _SECONDS_TO_ANSWER = 5
 
 
 def variables(environment: Mapping[str, str]) -> dict[str, str]:
     folders = dict.fromkeys(filter(os.path.isabs, environment.get("PATH", "").split(os.pathsep)))
-    given = {name: os.path.abspath(os.path.expanduser(environment[name])) for name in _FOLDERS if environment.get(name)}
+    names = (*_FOLDERS, *(name for host in HOSTS.values() for name in host.VARIABLES))
+    given = {name: os.path.abspath(os.path.expanduser(environment[name])) for name in names if environment.get(name)}
     return {"PATH": os.pathsep.join(folders) or os.defpath, **given}
 
 

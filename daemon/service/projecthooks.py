@@ -7,14 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from daemon.findings.exports.trees import Edit, UnwritableError
+from daemon.hosts import HOSTS
 from daemon.hosts.dialect import dialects
 from daemon.service import hostconfig, jsontext
 from daemon.service.hooks import CLIENT
 from store.errors import RulesError
 
 COMMAND = "project-hook"
-
-_FOLDER_VARIABLES = {"claude": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME"}
 
 
 def settings(environment: Mapping[str, str], top: Path | None, host: str) -> tuple[str, Edit]:
@@ -29,7 +28,8 @@ def command(host: str, path: str) -> str:
     It goes through `sh`, since a host may use the person's own shell. A host must find its payload read.
     """
     folder, _, name = path.partition("/")
-    own = f"${{{_FOLDER_VARIABLES[host]}:-$HOME/{folder}}}/{name}" if host in _FOLDER_VARIABLES else f"$HOME/{path}"
+    variable = HOSTS[host].ROOT_VARIABLE
+    own = f"${{{variable}:-$HOME/{folder}}}/{name}" if variable else f"$HOME/{path}"
     run = f'! grep -qs {CLIENT} "{own}" && answer=$(rules {COMMAND} {host} 2>/dev/null)'
     return shlex.join(["sh", "-c", f'{run} && printf %s "$answer" || {{ cat >/dev/null; echo {{}}; }}'])
 

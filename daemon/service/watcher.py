@@ -95,7 +95,7 @@ class Watcher:
     def adopt(self, sources: Iterable[tuple[str, str]]) -> None:
         """The (host, path) of what a worker read, the latest first. They may have grown since."""
         for host, source in sources:
-            for path in (source, f"{source}-wal") if not source.endswith(".jsonl") else (source,):
+            for path in HOSTS[host].files_of(source):
                 if path not in self._active and len(self._active) < MAX_ACTIVE:
                     self._active = {path: (host, "")} | self._active
 

@@ -10,12 +10,14 @@ from daemon.hosts.protocol import Conventions, Reading, Search, Source, Watch
 NAME = "claude"
 VERSION = 1
 CONVENTIONS = Conventions(".claude", ("claude.md", "claude.local.md"))
+ROOT_VARIABLE = "CLAUDE_CONFIG_DIR"
+VARIABLES = (ROOT_VARIABLE,)
 
 _SUFFIXES = (".jsonl",)
 
 
 def root(environment: Mapping[str, str]) -> Path:
-    return files.root(environment, "CLAUDE_CONFIG_DIR", ".claude")
+    return files.root(environment, ROOT_VARIABLE, ".claude")
 
 
 def watches(environment: Mapping[str, str]) -> list[Watch]:
@@ -24,6 +26,10 @@ def watches(environment: Mapping[str, str]) -> list[Watch]:
 
 def matters(path: str) -> bool:
     return path.endswith(_SUFFIXES)
+
+
+def files_of(path: str) -> tuple[str, ...]:
+    return (path,)
 
 
 def find(search: Search) -> Iterator[Source]:

@@ -10,12 +10,14 @@ from daemon.hosts.protocol import Conventions, Reading, Search, Source, Watch
 NAME = "codex"
 VERSION = 1
 CONVENTIONS = Conventions(".codex", ("agents.md", "agents.override.md"), (r"\.codex/worktrees/[^/]+/(?P<name>[^/]+)",))
+ROOT_VARIABLE = "CODEX_HOME"
+VARIABLES = (ROOT_VARIABLE,)
 
 _SUFFIXES = (".jsonl", ".jsonl.zst")
 
 
 def root(environment: Mapping[str, str]) -> Path:
-    return files.root(environment, "CODEX_HOME", ".codex")
+    return files.root(environment, ROOT_VARIABLE, ".codex")
 
 
 def watches(environment: Mapping[str, str]) -> list[Watch]:
@@ -24,6 +26,10 @@ def watches(environment: Mapping[str, str]) -> list[Watch]:
 
 def matters(path: str) -> bool:
     return path.endswith(_SUFFIXES)
+
+
+def files_of(path: str) -> tuple[str, ...]:
+    return (path,)
 
 
 def find(search: Search) -> Iterator[Source]:

@@ -10,6 +10,8 @@ from daemon.hosts.protocol import Conventions, Reading, Search, Source, Watch
 NAME = "cursor"
 VERSION = 1
 CONVENTIONS = Conventions(".cursor", (".cursorrules",), (r"\.cursor/worktrees/(?P<name>[^/]+)/[^/]+",))
+ROOT_VARIABLE = ""
+VARIABLES = (places.CLI_VARIABLE, places.CONFIG_VARIABLE)
 
 
 def root(environment: Mapping[str, str]) -> Path:
@@ -32,6 +34,10 @@ def matters(path: str) -> bool:
         return not name.endswith("-wal") or os.path.getsize(path) > 0  # a mere reader can leave an empty one
     except OSError:
         return False  # it was written into the database, which is a change of its own
+
+
+def files_of(path: str) -> tuple[str, ...]:
+    return (path,) if path.endswith(".jsonl") else (path, f"{path}-wal")
 
 
 def find(search: Search) -> Iterator[Source]:

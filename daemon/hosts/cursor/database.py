@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import msgspec
 
-from daemon.hosts.lines import milliseconds
+from daemon.hosts.lines import is_plausible, milliseconds
 from daemon.hosts.loose import well_formed
 
 MAX_VALUE = 64_000_000
@@ -77,4 +77,4 @@ def undecodable(path: str) -> OSError:
 def time_of(value: object) -> int:
     """A time in ms, from a number or ISO text. 0 if it is neither."""
     at = milliseconds(value) if isinstance(value, str) else value
-    return int(at) if isinstance(at, int | float) and 1e11 < at < 1e13 else 0
+    return int(at) if isinstance(at, int | float) and is_plausible(at) else 0

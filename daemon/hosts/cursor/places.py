@@ -15,6 +15,8 @@ TRANSCRIPTS = "agent-transcripts"
 CHAT_DATABASE = "store.db"
 CHAT_DETAILS = "meta.json"
 IDE_DATABASE = "state.vscdb"
+CLI_VARIABLE = "CURSOR_CONFIG_DIR"
+CONFIG_VARIABLE = "XDG_CONFIG_HOME"
 
 _MAX_DETAILS = 1_000_000
 _MAX_DEPTH = 64
@@ -31,7 +33,7 @@ def projects(environment: Mapping[str, str]) -> Path:
 
 def chat_folders(environment: Mapping[str, str]) -> list[Path]:
     tops = [root(environment), *(folder / "cursor" for folder in _config_homes(environment))]
-    tops.append(files.root(environment, "CURSOR_CONFIG_DIR", ".cursor"))
+    tops.append(files.root(environment, CLI_VARIABLE, ".cursor"))
     return [top / name for top in dict.fromkeys(tops) for name in ("chats", "acp-sessions")]
 
 
@@ -42,7 +44,7 @@ def ide_databases(environment: Mapping[str, str]) -> list[Path]:
 
 def _config_homes(environment: Mapping[str, str]) -> list[Path]:
     # The default counts too, since a service and a desktop launcher lack the shell's variables.
-    return [files.home(environment) / ".config", files.root(environment, "XDG_CONFIG_HOME", ".config")]
+    return [files.home(environment) / ".config", files.root(environment, CONFIG_VARIABLE, ".config")]
 
 
 def details(path: Path) -> dict[str, Any]:
