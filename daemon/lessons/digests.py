@@ -68,7 +68,9 @@ def _turns(session: Session, entries: list[Entry], top: str, scale: int) -> Iter
         )
         worth = 0 if words in seen and not flagged.correction else weight + min(len(words), 100) / 100
         seen.add(words)
-        text = cut(words, scale * (300 if marks or prefers else 200 if number == 1 else 110))
+        text = cut(
+            words, scale * max(300 if marks or prefers else 200 if number == 1 else 110, min(1800 // len(said), 600))
+        )
         if len(words) < len(turn.text) // 2:
             text = f"{text} [pasted: {cut(turn.text.replace(words, '', 1), 70 * scale)}]".lstrip()
         line = f"{number} person{''.join(f' [{mark}]' for mark in marks)}: {text}"
