@@ -20,7 +20,7 @@ class Tally(NamedTuple):
 
 def save(store: Store, **more: object) -> None:
     """Count everything afresh, and keep the rest of the row."""
-    summary = {"unreadable_hosts": {}} | (store.note(SUMMARY) or {}) | more
+    summary: dict[str, Any] = {"unreadable_hosts": {}} | (store.note(SUMMARY) or {}) | more
     query = f"SELECT host, repo, count(*), sum(steps), max(ended) FROM {_COUNTED} GROUP BY 1, 2"
     groups = store.execute(query).fetchall()
     flawed = store.execute("""

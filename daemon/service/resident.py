@@ -96,7 +96,7 @@ class Service:
     def start(self, running: ExitStack) -> None:
         self._health.set(version=__version__, started_at=history.now(), work={"stage": "scan"})
         running.callback(self._watcher.stop)
-        running.callback(lambda: self._worker and self._worker.stop())
+        running.callback(lambda: self._worker.stop() if self._worker else None)
         self._watcher.follow_folders()
         self._work.ask(time.monotonic())
         server = Server(paths.store_file(), paths.settings_file(), partial(self._post, self._told))

@@ -61,13 +61,15 @@ class Service:
 
 
 @contextmanager
-def running(home, *, fault="", idle=True, command=None, env=None, **pace):
+def running(home, *, fault="", idle=True, hurry=True, command=None, env=None, **pace):
     """`fault` is code that runs in the process first."""
     code = f"""
 import os, sys
 sys.path.insert(0, {str(PROJECT)!r})
+from daemon.service import agenda, resident, worker
+if {hurry}:  # on a busy machine, low priority only makes a test slow
+    worker._NICENESS = 0
 {fault}
-from daemon.service import agenda, resident
 resident.run(os.environ, agenda.Pace(**{QUICK | pace!r}))
 """
     environment = {"PATH": os.environ["PATH"], **home.environment, **(env or {})}

@@ -56,7 +56,7 @@ def test_a_full_disk(home):
 
 def test_a_killed_worker_which_ran_at_low_priority(home):
     home.claude("s", say("hello"))
-    with running(home, idle=False, retry=1) as service:
+    with running(home, idle=False, hurry=False, retry=1) as service:
         wait_until(service.workers)
         worker, *_ = service.workers()
         wait_until(lambda: os.getpriority(os.PRIO_PROCESS, worker) >= 10)
