@@ -6,10 +6,11 @@ from functools import partial
 from cli.names import Names
 from cli.text import one_line
 from cli.workspace import Workspace
-from daemon.findings.exports import items, private
+from daemon.findings.exports import items, private, routes
 from daemon.findings.exports.bodies import PrivateError
 from daemon.findings.exports.items import Item, LeftOut
 from daemon.findings.exports.plan import Results
+from daemon.lessons import merging
 from daemon.mining import candidates
 from daemon.rulebook import citations, marks
 from daemon.rulebook.backtest import backtest
@@ -22,9 +23,15 @@ def gather(opened: Workspace, names: Names, wanted: tuple[str, ...], *, quotes: 
     report = names.report()
     results = Results({session.host for session in report.history.sessions} or {"claude"})
 
+    lessons = {each.entry.id if each.entry else each.id: each for each in merging.lessons(opened.store)}
+
     def add(id: str, title: str, make: Callable[[], Item]) -> None:
         try:
-            results.items.append(make())
+            item = make()
+            if lesson := lessons.get(id):
+                typed = [text for session in lesson.sessions for text in items.typed_in(opened.store, session.key)]
+                item = routes.routed(item, lesson.lesson, None if quotes else typed)
+            results.items.append(item)
         except PrivateError as error:
             results.left_out.append(LeftOut(f'{id} "{one_line(private.line(title))}"', str(error)))
 
@@ -32,7 +39,7 @@ def gather(opened: Workspace, names: Names, wanted: tuple[str, ...], *, quotes: 
         add(id, names.rule(id).title, partial(of_id, opened, names, id, quotes=quotes))
     if not wanted:
         for row in report.offered:
-            add(row.check.id, row.rule.title, partial(items.of_row, row, quotes=quotes))
+            add(row.check.id, row.rule.title, partial(items.of_row, opened.store, row, quotes=quotes))
         results.add_habits(opened.store, report, candidates.everything(opened.store).habits, quotes=quotes)
     return results
 
@@ -42,10 +49,10 @@ def of_id(opened: Workspace, names: Names, id: str, *, quotes: bool) -> Item:
     if entry := names.entries.get(id):
         item = _filed(opened, names, entry, quotes)
     elif row := names.proposal(id):
-        item = items.of_row(row, quotes=quotes)
+        item = items.of_row(opened.store, row, quotes=quotes)
     else:
         check = names.checks[id]
-        item = items.of(id, check.rule, check.origin, (seen.quote for seen in check.sightings), "", quotes=quotes)
+        item = items.of(id, check.rule, check.origin, items.sources_of(opened.store, check), "", quotes=quotes)
     return item._replace(place="project", written_down=False) if item.place == "memory" else item
 
 
@@ -53,7 +60,7 @@ def _filed(opened: Workspace, names: Names, entry: Entry, quotes: bool) -> Item:
     if entry.erased:
         raise RulesError(f"{entry.id} was erased with its sessions.", "Export the other rules without it.")
     said = [cited.text for cited in citations.of(opened.store, entry.id) if cited.kind == "quote"]
-    said += [seen.quote for seen in check.sightings] if (check := names.checks.get(entry.candidate)) else []
+    said += items.sources_of(opened.store, check) if (check := names.checks.get(entry.candidate)) else []
     if entry.origin == "asserted" and not said:  # its sessions are gone, so nothing shows that it is not a quote
         said = [entry.rule.statement]
     # Filing adds examples from history to a rule's own.

@@ -54,7 +54,7 @@ class RepoBook:
             return export_items.of_id(self.opened, names, filed.id, quotes=quotes)
         rule = rule.model_copy(update={"mode": draft.suggested_mode})
         if draft.candidate and (row := names.proposal(draft.candidate)):
-            return items.of_row(row, quotes=quotes, instead=rule)
+            return items.of_row(self.opened.store, row, quotes=quotes, instead=rule)
         said = [quote.text for quote in draft.quotes]
         return items.of(marks.content(rule)[:8], rule, draft.origin, said, "", quotes=quotes)
 

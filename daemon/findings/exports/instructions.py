@@ -1,5 +1,6 @@
 """Lines for a project's instruction files, and memory files for what holds only for one person."""
 
+import json
 import re
 from collections.abc import Collection
 
@@ -43,30 +44,37 @@ def with_lines(items: list[Item], old: bytes | None) -> bytes:
 
 def _line(item: Item) -> str:
     """A statement is written for the moment that it fires, so it may need its title to make sense."""
+    if item.text:
+        return markdown.text(re.sub(r"(?m)^[-*] ", "", item.text))
     title, statement = item.rule.title.rstrip(".…"), item.rule.statement
     repeats = len(set(words(title)) & set(words(statement))) >= _REPEATS * len(set(words(title)))
     return markdown.text(statement) if repeats else f"**{markdown.text(title)}.** {markdown.text(statement)}"
 
 
-def memory_name(item: Item) -> str:
+def file_name(item: Item) -> str:
     return f"{bodies.slug(item.rule.title) or item.id}.md"
+
+
+def path_rule(item: Item) -> str:
+    text = markdown.document(item.text) or f"- {_line(item)}"
+    return f"---\npaths: {json.dumps([item.paths])}\n---\n\n{text}\n\n{markdown.comment(item.id, item.evidence)}\n"
 
 
 def memory(item: Item) -> str:
     rule = item.rule
-    name = memory_name(item).removesuffix(".md")
+    name = file_name(item).removesuffix(".md")
     lines = [
         markdown.front_matter(name=name, description=rule.title, type="feedback"),
-        f"{markdown.text(rule.statement)}\n",
+        f"{markdown.document(item.text or rule.statement)}\n",
         f"**Why:** {markdown.text(' '.join(filter(None, (rule.why, item.evidence))))}\n",
-        *([f"**How to apply:** {markdown.text(rule.when)}\n"] if rule.when else []),
+        *([f"**How to apply:** {markdown.text(item.when)}\n"] if item.when else []),
     ]
     return "\n".join(lines)
 
 
 def with_index(items: list[Item], old: bytes | None) -> bytes:
     entries = {
-        item.id: [f"- [{markdown.text(item.rule.title)}]({memory_name(item)})", f"  {markdown.comment(item.id)}"]
+        item.id: [f"- [{markdown.text(item.rule.title)}]({file_name(item)})", f"  {markdown.comment(item.id)}"]
         for item in items
     }
     return markdown.with_block(old, "", entries)

@@ -7,10 +7,16 @@ from typing import Literal, NamedTuple
 from daemon.engine.schema import Rule
 from daemon.findings.exports import bodies, private
 from daemon.findings.proposals import Proposal
+from daemon.lessons.candidates import READER
+from daemon.lessons.recorded import LESSON
+from daemon.mining.check import Check
 from daemon.rulebook import marks
 from daemon.rulebook.drafts import WRITTEN
+from store import sessions
+from store.database import Store
+from store.steps import Run, Say
 
-Place = Literal["project", "memory", "skill"]
+Place = Literal["project", "path", "memory", "skill", "elsewhere"]
 
 
 class Item(NamedTuple):
@@ -22,6 +28,11 @@ class Item(NamedTuple):
     """A memory is for what holds only for this person or machine."""
     written_down: bool = False
     """An instruction file already says it."""
+    text: str = ""
+    """What a reader wrote for its place, if more than the statement."""
+    paths: str = ""
+    """The glob of a path-scoped rule."""
+    when: str = ""
 
 
 class LeftOut(NamedTuple):
@@ -43,10 +54,12 @@ def is_authored(rule: Rule, origin: str) -> bool:
     return origin in (WRITTEN, "declared", "starter") or rule.source == "catalogue"
 
 
-def of_row(proposal: Proposal, *, quotes: bool, instead: Rule | None = None) -> Item:
+def of_row(store: Store, proposal: Proposal, *, quotes: bool, instead: Rule | None = None) -> Item:
     """`instead` is the row's rule as the person edited it."""
     rule = instead or proposal.rule.model_copy(update={"mode": proposal.suggested_mode})
-    item = of(proposal.check.id, rule, proposal.origin, said_in(proposal), evidence_of(proposal, quotes), quotes=quotes)
+    item = of(
+        proposal.check.id, rule, proposal.origin, said_in(store, proposal), evidence_of(proposal, quotes), quotes=quotes
+    )
     declared = proposal.declaration and not proposal.declaration.path.startswith("~") and not proposal.blame
     return item._replace(
         place="memory" if proposal.check.weighing.audience == "machine" else item.place,
@@ -54,8 +67,20 @@ def of_row(proposal: Proposal, *, quotes: bool, instead: Rule | None = None) -> 
     )
 
 
-def said_in(proposal: Proposal) -> list[str]:
-    return [seen.quote for seen in (*proposal.check.sightings, *proposal.evidence.quotes)]
+def said_in(store: Store, proposal: Proposal) -> list[str]:
+    return [*sources_of(store, proposal.check), *(seen.quote for seen in proposal.evidence.quotes)]
+
+
+def sources_of(store: Store, check: Check) -> list[str]:
+    """A miner words a rule from its quotes. A reader may have copied anything in the sessions that it read."""
+    read = {seen.session for seen in check.sightings} if check.name in (LESSON, READER) else ()
+    return [*(seen.quote for seen in check.sightings), *(text for session in read for text in typed_in(store, session))]
+
+
+def typed_in(store: Store, session: int) -> list[str]:
+    """The person's turns and the agent's commands."""
+    steps = [entry.step for entry in sessions.load(store, session).entries]
+    return [step.text if isinstance(step, Say) else step.command for step in steps if isinstance(step, Say | Run)]
 
 
 def evidence_of(proposal: Proposal, quotes: bool) -> str:

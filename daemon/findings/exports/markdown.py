@@ -10,6 +10,7 @@ from daemon.mining.documents import BEGIN, END
 _CODE = re.compile(r"(?<!`)(`++)(.+?)(?<!`)\1(?!`)")
 _SYNTAX = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|~(?=~)")
 _ENTRY = re.compile(r"<!-- rules:(\w+)\b.*-->")
+_STRUCTURE = re.compile(r" {0,8}(?:#{1,6}|[-*]|\d{1,3}\.) ")
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
 
 
@@ -19,8 +20,27 @@ def text(value: str) -> str:
     for span in _CODE.finditer(line):
         parts += [_plain(line[done : span.start()]), span[0]]
         done = span.end()
-    line = re.sub(r"^(\d*)([#>+=.)|-])", r"\1\\\2", "".join([*parts, _plain(line[done:])]))
-    return line.replace("!`", "! `")  # in a skill, Claude Code runs !`command` as it loads the file
+    return _inert(re.sub(r"^(\d*)([#>+=.)|-])", r"\1\\\2", "".join([*parts, _plain(line[done:])])))
+
+
+def document(value: str) -> str:
+    """As `text`, but headings, lists and fenced code are kept."""
+    lines, fenced = [], False
+    for line in private.scrubbed(value).splitlines():
+        if line.lstrip().startswith("```"):
+            lines.append("```")
+            fenced = not fenced
+        elif fenced:
+            lines.append(_inert(line.replace("```", "` ` `")))
+        else:
+            lead = found[0] if (found := _STRUCTURE.match(line)) else ""
+            lines.append(lead + text(line.removeprefix(lead)))
+    return "\n".join([*lines, *["```"] * fenced])
+
+
+def _inert(line: str) -> str:
+    """In a skill, Claude Code runs !`command` and a ```! block as it loads the file."""
+    return line.replace("!`", "! `").replace("```!", "``` !")
 
 
 def _plain(words: str) -> str:

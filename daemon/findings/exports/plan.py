@@ -78,7 +78,7 @@ class Plan:
             if not _holds_in(item, repo):
                 self.left_out.append(LeftOut(named(item), "it is for another repository"))
             elif item.place == "memory":
-                self.left_out.append(LeftOut(named(item), "it is about you or this machine (give its id to add it)"))
+                self.left_out.append(LeftOut(named(item), "it is for your own memory files, which --out writes"))
             else:
                 items.append(item)
         self._project("", repo, items, [skill for of, skill in self._results.skills if of == repo and skill.is_routine])
@@ -101,13 +101,20 @@ class Plan:
         for skill in [*found, *(skills.of_item(item) for item in items if item.place == "skill")]:
             for folder in folders:
                 self._add(f"{top}{folder}/skills/{skill.name}/SKILL.md", "a skill", partial(_new, skill.text))
-        self.shared += [item for item in items if item.place != "memory"]
+        for item in (item for item in items if item.place == "path"):
+            path, text = f"{top}.claude/rules/{instructions.file_name(item)}", instructions.path_rule(item)
+            self._add(path, "a path-scoped rule", partial(_new, text))
+        elsewhere = (item for item in items if item.place == "elsewhere")
+        self.left_out += [
+            LeftOut(named(item), f"it is no text for an agent: see `rules show {item.id}`") for item in elsewhere
+        ]
+        self.shared += [item for item in items if item.place not in ("memory", "elsewhere")]
 
     def _memories(self, top: str, items: list[Item]) -> None:
         folder = f"{top}{instructions.MEMORY}"
         for item in items:
             text = instructions.memory(item)
-            self._add(f"{folder}/{instructions.memory_name(item)}", "a memory", partial(_new, text))
+            self._add(f"{folder}/{instructions.file_name(item)}", "a memory", partial(_new, text))
         if items:
             self._add(f"{folder}/MEMORY.md", "their index lines", partial(instructions.with_index, items))
 

@@ -36,7 +36,7 @@ _PATTERN_SYNTAX = re.compile(r"\\(\W)|\[(\W)\]|\(\?[a-z]*[:)]|[()]|\\[bQE]")
 
 def scrubbed(text: str) -> str:
     """Also without what a reviewer could not see."""
-    return _EMAIL.sub("<email>", _without_homes(clean_text(_visible(text), _LONGEST)))
+    return _EMAIL.sub("<e-mail>", _without_homes(clean_text(_visible(text), _LONGEST)))
 
 
 def line(text: str) -> str:

@@ -69,12 +69,12 @@ def of_request(store: Store, habit: Habit, sightings: list[Sighting], *, quotes:
 
 def of_item(item: Item) -> Skill:
     rule, name = item.rule, bodies.slug(item.rule.title) or f"task-{item.id}"
-    description = f"{rule.title.rstrip('.')}. " + (f"Applies when: {rule.when}" if rule.when else rule.statement)
+    description = f"{rule.title.rstrip('.')}. " + (f"Applies when: {item.when}" if item.when else rule.statement)
     lines = [
         markdown.front_matter(name=name, description=description),
         f"# {markdown.text(rule.title)}\n",
         markdown.comment(item.id, item.evidence) + "\n",
-        *(f"{markdown.text(part)}\n" for part in (rule.statement, rule.do, rule.why and f"Why: {rule.why}") if part),
+        *(f"{markdown.document(part)}\n" for part in (rule.statement, item.text) if part),
     ]
     return Skill(name, "\n".join(lines))
 

@@ -15,10 +15,8 @@ from daemon.findings.team.bundle import Bundle, Facet, Friction, Rule, Session, 
 from daemon.lessons import readings
 from daemon.lessons.readings import Reading
 from daemon.rulebook import book, citations, live, marks
-from store import sessions
 from store.database import Store
 from store.events import session_key
-from store.steps import Run, Say
 
 _LONGEST = 2000
 
@@ -71,7 +69,7 @@ def _replayed(store: Store, report: Report, wrappers: tuple[str, ...]) -> Iterat
         for entry in book.entries(store).values()
         if entry.in_play
     ]
-    found += [(row.rule, row.origin, items.said_in(row)) for row in report.offered]
+    found += [(row.rule, row.origin, items.said_in(store, row)) for row in report.offered]
     found = [each for each in found if each[0].lane != "note" and marks.meet(each[0].scope_repos, set(repos.values()))]
     replayed = fires.in_sessions(store, rows, [Probe.of(rule) for rule, _, _ in found], wrappers)
     for rule, origin, said in found if rows else ():
@@ -85,9 +83,8 @@ def _replayed(store: Store, report: Report, wrappers: tuple[str, ...]) -> Iterat
 
 def _facet(store: Store, reading: Reading, quotes: bool) -> Facet:
     """A reader's own words may repeat the session's."""
-    facet, steps = reading.facet, [entry.step for entry in sessions.load(store, reading.session.key).entries]
-    said = [*facet.quotes().values(), *(step.text for step in steps if isinstance(step, Say))]
-    typed = Typed([*said, *(step.command for step in steps if isinstance(step, Run))])
+    facet = reading.facet
+    typed = Typed([] if quotes else [*facet.quotes().values(), *items.typed_in(store, reading.session.key)])
 
     def text(words: str) -> str:
         return private.line(words if quotes else typed.paraphrase_in(words))[:_LONGEST]

@@ -19,8 +19,8 @@ from daemon.findings.exports import private
         ("/home/zoë/x", "~/x"),
         (".claude/projects/-Users-ann-shop/x", ".claude/projects/~-shop/x"),
         ("/home/\u200bann/x", "~/x"),
-        ("mail <ann.lee+x@mail.corp.io>.", "mail <<email>>."),
-        ("1+bot[bot]@users.noreply.github.com", "<email>"),
+        ("mail <ann.lee+x@mail.corp.io>.", "mail <<e-mail>>."),
+        ("1+bot[bot]@users.noreply.github.com", "<e-mail>"),
         ("\x1b[31mred\x1b[0m\x07\u202e", "red"),
     ],
 )
