@@ -16,7 +16,8 @@ def brief(merged: Merged) -> Item:
 
 def item(merged: Merged) -> Item:
     routed = routing.of(merged)
-    below = [Line(f"You said: {report_rows.quoted(seen)}", "quiet") for seen in merged.sightings if seen.quote][-1:]
+    quotes = [report_rows.quoted(seen, merged.sessions) for seen in merged.sightings if seen.quote]
+    below = [Line(f"You said: {quote}", "quiet") for quote in quotes[-1:]]
     admitted = "; ".join(f"{code} {rubric.ADMITS[code]}" for code in merged.admitted_by)
     passed = ", ".join(code for code in rubric.REJECTS if code not in merged.unchecked)
     unchecked = f"; {' and '.join(merged.unchecked)} not checked" * bool(merged.unchecked)

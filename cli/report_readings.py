@@ -50,7 +50,8 @@ def _item(cluster: Cluster) -> Item:
     sessions, last = cluster.sessions, cluster.remarks[-1]
     where = f"{count(len(sessions), 'session')}, last " * (len(sessions) > 1)
     turn = f", turn {last.turn}" * bool(last.turn)
-    return Item(f"{one_line(last.text)} ({where}{day(sessions[-1].ended)}: {sessions[-1].id[:8]}{turn})")
+    when = day(sessions[-1].ended, sessions[-1].approximate)
+    return Item(f"{one_line(last.text)} ({where}{when}: {sessions[-1].id[:8]}{turn})")
 
 
 def as_json(report: Report) -> dict[str, Any]:

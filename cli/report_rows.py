@@ -5,7 +5,9 @@ from collections import Counter
 from cli import layout
 from cli.blocks import Field, Row
 from cli.text import count, day, one_line, short_path
+from daemon.findings.fires import FireRow
 from daemon.findings.proposals import Proposal
+from daemon.ingest.history import SessionRow
 from daemon.mining.check import Declaration, Sighting
 
 LANES = {
@@ -55,8 +57,12 @@ def place(sentence: Declaration) -> str:
     return f"{short_path(sentence.path)}{heading}"
 
 
-def quoted(seen: Sighting) -> str:
-    return f'"{one_line(seen.quote, 200)}" ({day(seen.at)})'
+def quoted(seen: Sighting, sessions: list[SessionRow]) -> str:
+    return f'"{one_line(seen.quote, 200)}" ({_day(seen, sessions)})'
+
+
+def _day(seen: Sighting | FireRow, sessions: list[SessionRow]) -> str:
+    return day(seen.at, any(row.approximate for row in sessions if row.key == seen.session))
 
 
 def broken(proposal: Proposal) -> str:
@@ -73,15 +79,15 @@ def _why(proposal: Proposal) -> str:
     if sentence := proposal.declaration:
         parts.append(f'{place(sentence)}: "{one_line(sentence.text, 220)}"')
     if proposal.origin == "asserted" and evidence.quotes:
-        parts.append(f"You said: {quoted(evidence.quotes[-1])}.")
-        parts += [f"That replaces {quoted(earlier)}." for earlier in proposal.check.overruled[-1:]]
+        parts.append(f"You said: {quoted(evidence.quotes[-1], evidence.sessions)}.")
+        parts += [f"That replaces {quoted(earlier, evidence.sessions)}." for earlier in proposal.check.overruled[-1:]]
     if proposal.origin == "declared":
         parts.append(broken(proposal))
     elif proposal.troubled and (proposal.check.rule.lane != "note" or proposal.origin != "asserted"):
         share = f"{len(proposal.troubled):,} of {count(len(evidence.sessions), 'session')}"
-        last = evidence.fires[-1].at if evidence.fires else evidence.sightings[-1].at
+        last = evidence.fires[-1] if evidence.fires else evidence.sightings[-1]
         did = f"The agent {proposal.rule.did}" if proposal.rule.did else "It came up"
-        parts.append(f"{did} in {share}, last on {day(last)}.")
+        parts.append(f"{did} in {share}, last on {_day(last, evidence.sessions)}.")
     if evidence.kept and evidence.fired:
         parts.append(f"It was done right in {len(evidence.kept):,}.")
     return " ".join(parts) or f"A starter rule: {proposal.ruling.reason}."
@@ -92,7 +98,7 @@ def _cost(proposal: Proposal) -> str:
     fires = evidence.fires
     if quotes := evidence.quotes[: -1 if proposal.origin == "asserted" else None]:
         sessions = count(len({seen.session for seen in quotes}), "session")
-        parts.append(f"In {sessions} you had to say so: {quoted(quotes[-1])}.")
+        parts.append(f"In {sessions} you had to say so: {quoted(quotes[-1], evidence.sessions)}.")
     if rejected := sum(fire.rejected for fire in fires):
         parts.append(f"You refused it {_times(rejected)}.")
     if failed := [fire for fire in fires if fire.failure]:
@@ -113,10 +119,11 @@ def _cost(proposal: Proposal) -> str:
 
 
 def _seen(proposal: Proposal) -> list[str]:
+    sessions = proposal.evidence.sessions
     if proposal.examples:
-        return [f"{day(fire.at)}: {fire.detail}" for fire in proposal.examples]
+        return [f"{_day(fire, sessions)}: {fire.detail}" for fire in proposal.examples]
     shown_above = 2 if proposal.origin == "asserted" else 1
-    return [f'{day(seen.at)}: "{seen.quote}"' for seen in proposal.evidence.quotes[-shown_above - 1 :: -1]]
+    return [f'{_day(seen, sessions)}: "{seen.quote}"' for seen in proposal.evidence.quotes[-shown_above - 1 :: -1]]
 
 
 def _evidence(proposal: Proposal) -> str:

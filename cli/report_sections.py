@@ -13,11 +13,12 @@ def standards(report: Report) -> Section:
     items: list[Block] = []
     for proposal in (p for p in report.proposals if p.origin == "asserted" and p.evidence.quotes):
         fate = report_rows.LANES[proposal.rule.lane] if proposal.offered else f"not offered: {proposal.ruling.reason}"
+        said, sessions = proposal.evidence.quotes[-1], proposal.evidence.sessions
         conflicts = tuple(
-            Line(f"This conflicts with {report_rows.quoted(earlier)}. The latest wins.", "warning")
+            Line(f"This conflicts with {report_rows.quoted(earlier, sessions)}. The latest wins.", "warning")
             for earlier in proposal.check.overruled
         )
-        items.append(Item(f"{report_rows.quoted(proposal.evidence.quotes[-1])}: {fate}.", proposal.check.id, conflicts))
+        items.append(Item(f"{report_rows.quoted(said, sessions)}: {fate}.", proposal.check.id, conflicts))
     return Section("Standards that you asserted", items)
 
 

@@ -102,7 +102,8 @@ def next_step(report: Report, flags: str, *, full: bool, demo: bool) -> str:
 def _summary(report: Report) -> list[Line]:
     sessions, offered = report.history.sessions, report.offered
     hosts = ", ".join(f"{n:,} {HOST_TITLES[host]}" for host, n in Counter(row.host for row in sessions).most_common())
-    dates = " to ".join(dict.fromkeys((day(min(row.started for row in sessions)), day(sessions[0].ended))))
+    first, last = min(sessions, key=lambda row: row.started), sessions[0]
+    dates = " to ".join(dict.fromkeys((day(first.started, first.approximate), day(last.ended, last.approximate))))
     lines = [Line(f"{count(len(sessions), 'session')} {workspace.scope(report.history)}: {dates} ({hosts})", "strong")]
     parts = [_caught(offered) if offered else "Nothing here is worth a rule."]
     if corrected := sum(bool(session.corrections) for session in sessions):

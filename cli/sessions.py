@@ -104,7 +104,7 @@ def queue(selection: "Selection", limit: int, newest: bool, again: bool, check: 
     else:
         length = _id_length(ids)
         cells: list[tuple[str, ...]] = [
-            (str(batch), r.id[:length], day(r.ended), r.host, one_line(r.repo, 28), str(signal), one_line(r.title, 50))
+            (str(batch), r.id[:length], _last(r), r.host, one_line(r.repo, 28), str(signal), one_line(r.title, 50))
             for batch, r, signal in top
         ]
         if cells:
@@ -188,7 +188,11 @@ def _id_length(all_ids: list[str]) -> int:
 def _table(rows: "list[SessionRow]", all_ids: list[str]) -> None:
     length = _id_length(all_ids)
     cells: list[tuple[str, ...]] = [
-        (r.id[:length], day(r.ended), r.host, one_line(r.repo, 28), str(r.turns), str(r.calls), one_line(r.title, 50))
+        (r.id[:length], _last(r), r.host, one_line(r.repo, 28), str(r.turns), str(r.calls), one_line(r.title, 50))
         for r in rows
     ]
     table(("ID", "LAST ACTIVE", "HOST", "REPO", "TURNS", "CALLS", "FIRST PROMPT"), cells)
+
+
+def _last(row: "SessionRow") -> str:
+    return day(row.ended, row.approximate)

@@ -150,7 +150,7 @@ def _rule(proposal: Proposal) -> Item:
     if rule.statement.rstrip(".") != rule.title:
         below.append(Line(one_line(rule.statement, 400)))
     if quotes := proposal.evidence.quotes:
-        below.append(Line(f"You said: {report_rows.quoted(quotes[-1])}", "quiet"))
+        below.append(Line(f"You said: {report_rows.quoted(quotes[-1], proposal.evidence.sessions)}", "quiet"))
     elif proposal.declaration:
         below.append(Line(f"Written in {report_rows.place(proposal.declaration)}", "quiet"))
     if proposal.examples:

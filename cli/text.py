@@ -29,10 +29,10 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def day(at: int) -> str:
+def day(at: int, approximate: bool = False) -> str:
     then = time.localtime(at / 1000)
     year = "" if then.tm_year == time.localtime().tm_year else f" {then.tm_year}"
-    return f"{then.tm_mday} {time.strftime('%b', then)}{year}"
+    return f"{'about ' * approximate}{then.tm_mday} {time.strftime('%b', then)}{year}"
 
 
 def iso(at: int) -> str:

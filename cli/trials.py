@@ -66,10 +66,11 @@ def _show_trials(trials: list[Trial]) -> None:
 
 def hit_lines(hits: list[Hit], history: History, most: int) -> list[str]:
     share = f"{len({hit.session for hit in hits}):,} of {count(len(history.sessions), 'session')}"
-    ids = {row.key: row.id for row in history.sessions}
+    rows = {row.key: row for row in history.sessions}
+    shown = [(day(hit.at, rows[hit.session].approximate), rows[hit.session].id, hit.detail) for hit in hits[:most]]
     return [
         f"{count(len(hits), 'fire')} in {share} {workspace.scope(history)}.",
-        *(f"{day(hit.at):>11}  {ids[hit.session][:13]}  {one_line(hit.detail, 80)}" for hit in hits[:most]),
+        *(f"{when:>11}  {id[:13]}  {one_line(detail, 80)}" for when, id, detail in shown),
         *([f"--json has {len(hits) - most:,} more."] if len(hits) > most else []),
     ]
 

@@ -18,17 +18,19 @@ def _derive(session: Session) -> Tables:
     row = (
         *(min(entry.at for entry in own), max(entry.at for entry in own), len(own), len(turns), calls),
         *(sum(correction for _, correction, _ in turns), " ".join(opening[:_TITLE_LENGTH].split())),
+        any(entry.approximate for entry in own),
     )
     return {"activity": [row], "turns": list(turns)}
 
 
 ACTIVITY = Derivation(
     "activity",
-    f"1 {signals.VERSION}",
+    f"2 {signals.VERSION}",
     {
         "activity": """(
             session INTEGER PRIMARY KEY, started INTEGER NOT NULL, ended INTEGER NOT NULL, steps INTEGER NOT NULL,
-            turns INTEGER NOT NULL, calls INTEGER NOT NULL, corrections INTEGER NOT NULL, title TEXT NOT NULL
+            turns INTEGER NOT NULL, calls INTEGER NOT NULL, corrections INTEGER NOT NULL, title TEXT NOT NULL,
+            approximate INTEGER NOT NULL
         )""",
         "turns": """(
             session INTEGER, step INTEGER, correction INTEGER NOT NULL, standard INTEGER NOT NULL,

@@ -28,6 +28,8 @@ class SessionRow(NamedTuple):
     calls: int
     corrections: int
     title: str
+    approximate: bool = False
+    """The host recorded no time for some of its steps."""
 
     @property
     def stamp(self) -> str:
@@ -69,7 +71,8 @@ def independent(sessions: Iterable[SessionRow]) -> int:
 
 def everything(store: Store, *, excluded_too: bool = False) -> list[SessionRow]:
     query = """
-        SELECT session, id, host, repo, root, cwd, started, ended, steps, turns, calls, corrections, title
+        SELECT session, id, host, repo, root, cwd, started, ended, steps, turns, calls, corrections, title,
+            approximate
         FROM activity JOIN sessions USING (session) JOIN repos USING (session)
         WHERE ? OR NOT excluded ORDER BY ended DESC, id
     """

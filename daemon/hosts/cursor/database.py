@@ -46,6 +46,8 @@ def opened(path: str) -> Iterator[sqlite3.Connection]:
     except sqlite3.Error as error:
         passing = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL"))
         raise OSError(errno.EAGAIN if passing else errno.EIO, str(error), path) from error
+    except UnicodeDecodeError as error:  # SQLite's message quotes a damaged schema
+        raise OSError(errno.EIO, "malformed database schema", path) from error
     if at_rest and stamp(path) != before:
         raise OSError(errno.EAGAIN, "Cursor opened it while it was being read", path)
 
