@@ -11,6 +11,7 @@ from daemon.ingest.history import SessionRow
 
 WEEKS = 26
 _FEWEST_WEEKS = 2
+_FEW_SESSIONS = 3
 
 
 class Bar(NamedTuple):
@@ -19,6 +20,8 @@ class Bar(NamedTuple):
     hint: str
     later: bool
     """Its week began after the first mark."""
+    thin: bool
+    """It stands on very few sessions."""
 
 
 class Mark(NamedTuple):
@@ -61,7 +64,8 @@ def weekly(
         hint = f"{total:,} of {sessions}" if share else f"{total / len(values):.2f} a session over {sessions}"
         x = ((week - first).days / 7 + 0.15) / slots * 100
         later = bool(made) and _at(week) >= made[0].at
-        bars.append(Bar(x, total / len(values) / top * 100, f"Week of {day(_at(week))}: {hint}", later))
+        height = total / len(values) / top * 100
+        bars.append(Bar(x, height, f"Week of {day(_at(week))}: {hint}", later, len(values) < _FEW_SESSIONS))
     lines = [Mark(min((at - start) / (end - start), 1) * 100, f"{day(at)}: {what}") for at, what in made if at >= start]
     return Chart(
         title,

@@ -23,7 +23,7 @@ VERDICTS: dict[Verdict, str] = {
     "rose": "worse",
     "no_change": "no clear change",
     "too_early": "too early to tell",
-    "no_baseline": "too little to compare with",
+    "no_baseline": "no baseline",
 }
 TONES: dict[Verdict | None, Tone] = {"fell": "good", "rose": "warning"}
 _IN_JSON = {"fell": "helped", "rose": "worse"}
@@ -46,7 +46,7 @@ def fields(effect: Effect, live: str = "") -> list[Field]:
     suggestion = upkeep.suggest(effect)
     found = [
         Field("Effect", _measured(effect)),
-        Field("Repeats", _repeats(effect.repeated) if effect.repeated and effect.repeated.after.sessions else ""),
+        Field("Repeats", _repeats(effect.repeated) if effect.repeated and effect.repeated.interval else ""),
         Field("Live", live),
         Field("To do", _advice(effect, suggestion) if suggestion else ""),
     ]
@@ -72,9 +72,8 @@ def _measured(effect: Effect) -> str:
 
 
 def _repeats(change: Change) -> str:
-    before = f"{_share(change.before)} did before" if change.before.sessions else "none had broken it before"
-    text = f"Once told, the agent broke it again in {_share(change.after)}; {before}.{_streak(change)}"
-    return f"{text} {conclusion(change, VERDICTS, _points)}" if change.interval else text
+    text = f"Once broken, it was broken again in {_share(change.before)} before, and in {_share(change.after)} since."
+    return f"{text}{_streak(change)} {conclusion(change, VERDICTS, _points)}"
 
 
 def _share(rate: Rate) -> str:
@@ -82,7 +81,7 @@ def _share(rate: Rate) -> str:
 
 
 def _streak(change: Change) -> str:
-    return f" That leaves out a bad streak of {_share(change.streak)}." if change.streak.sessions else ""
+    return f" Apart from a bad streak, it was {change.usual.mean:.0%} before." * (change.usual != change.before)
 
 
 def _points(low: float, high: float) -> str:
@@ -92,7 +91,7 @@ def _points(low: float, high: float) -> str:
 def conclusion(change: Change, verdicts: dict[Verdict, str], span: Callable[[float, float], str]) -> str:
     verdict = verdicts[change.verdict].capitalize()
     if change.verdict == "no_baseline":
-        few = change.before.sessions < FEWEST_BEFORE
+        few = change.usual.sessions < FEWEST_BEFORE
         return f"{verdict}: {'there are too few earlier sessions' if few else 'it was rare before'}."
     if not change.interval:
         return f"{verdict}: it takes at least {count(FEWEST_AFTER - change.after.sessions, 'more session')}."
@@ -109,21 +108,23 @@ def _advice(effect: Effect, suggestion: Suggestion) -> str:
         "everywhere": f"It nags: it came up in {share}.",
         "never_spoke": f"It should have fired in {share}, but no agent was told.",
     }[suggestion.ground]
+    uncaused = "So the fall has another cause. " * (effect.verdict == "fell")
     action = {
         "retire": f"Retire it{_unless_a_guard(effect)}: `rules retire {id}`.",
         "pause": f"Have it pause the call: `rules activate {id} --mode pause`.",
         "narrow": f"Narrow it: `rules show {id} --json` has its body to edit and propose again.",
-        "check_hooks": "Check the hooks: `rules doctor`.",
+        "check_hooks": f"{uncaused}Check the hooks: `rules doctor`.",
     }[suggestion.action]
     return f"{ground} {action}"
 
 
 def _unless_a_guard(effect: Effect) -> str:
-    return "" if effect.entry.mode == "advise" else ", unless it guards against something rare and costly"
+    guards = {effect.entry.mode, effect.entry.suggested_mode} != {"advise"}
+    return ", unless it guards against something rare and costly" * guards
 
 
 def change_as_json(change: Change) -> dict[str, Any]:
-    rates = {name: getattr(change, name) for name in ("before", "streak", "after")}
+    rates = {name: getattr(change, name) for name in ("before", "usual", "after")}
     return {
         "verdict": change.verdict,
         **{name: {**rate._asdict(), "rate": rate.mean if rate.sessions else None} for name, rate in rates.items()},

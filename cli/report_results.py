@@ -47,14 +47,14 @@ def friction(results: Results) -> Section:
 
 
 def _compared(kind: str, change: Change) -> str:
-    before, after, streak = change.before, change.after, change.streak
+    before, after = change.before, change.after
     unit = "points of friction a session" if kind == "readings" else "a session"
     if not before.sessions:
         return f"{after.mean:.2f} {unit} over {count(after.sessions, 'session')} since. There is none before."
     text = f"{before.mean:.2f} {unit} over {count(before.sessions, 'session')} before, and "
     text += f"{after.mean:.2f} over {after.sessions:,} since." if after.sessions else "no session since."
-    if streak.sessions:
-        text += f" That leaves out a bad streak of {streak.mean:.2f} over {streak.sessions:,}."
+    if change.usual != before:
+        text += f" Apart from a bad streak, it was {change.usual.mean:.2f} before."
     return f"{text} {effect_text.conclusion(change, _VERDICTS, '{:+.2f} and {:+.2f}'.format)}"
 
 

@@ -41,11 +41,11 @@ class Rate(NamedTuple):
 class Change(NamedTuple):
     verdict: Verdict
     before: Rate
-    """Without the streak."""
-    streak: Rate
+    usual: Rate
+    """Before, without its bad streak if it had one."""
     after: Rate
     interval: tuple[float, float] | None
-    """Of the rate after, less the usual rate before."""
+    """Of the rate after, less the rate before."""
 
 
 class Baseline:
@@ -55,16 +55,15 @@ class Baseline:
         recent = list(values[-BASELINE_SESSIONS:])
         start, end = self._streak(recent)
         usual = recent[:start] + recent[end:]
-        self._rate, self._left_out = Rate.of(usual), Rate.of(recent[start:end])
-        self._whole = Rate.of(recent)
+        self._whole, self._usual = Rate.of(recent), Rate.of(usual)
         self._troubled = sum(map(bool, usual))
         self._spread, self._bursts = self._spread_of(usual), _bursts(usual)
 
     def against(self, values: Sequence[int]) -> Change:
-        before, after = self._rate, Rate.of(values)
-        thin = before.sessions < FEWEST_BEFORE or self._troubled < _FEWEST_TROUBLED
-        if before.sessions < FEWEST_BEFORE or after.sessions < FEWEST_AFTER:
-            return Change("no_baseline" if thin else "too_early", before, self._left_out, after, None)
+        usual, after = self._usual, Rate.of(values)
+        thin = usual.sessions < FEWEST_BEFORE or self._troubled < _FEWEST_TROUBLED
+        if usual.sessions < FEWEST_BEFORE or after.sessions < FEWEST_AFTER:
+            return Change("no_baseline" if thin else "too_early", self._whole, usual, after, None)
         low, high = interval = self._interval(after, self._bursts * max(self._spread, self._spread_of(values)))
         verdict: Verdict = "too_early"
         if low > 0:
@@ -73,13 +72,13 @@ class Baseline:
             verdict = "no_baseline"
         elif high < 0:
             verdict = "fell"
-        elif low > -before.mean / 2 or after.sessions >= _LONG_ENOUGH:
+        elif low > -usual.mean / 2 or after.sessions >= _LONG_ENOUGH:
             verdict = "no_change"
-        return Change(verdict, before, self._left_out, after, interval)
+        return Change(verdict, self._whole, usual, after, interval)
 
     def _interval(self, after: Rate, spread: float) -> tuple[float, float]:
         """Newcombe's way to join two score intervals. Each end takes the baseline that makes a change least likely."""
-        now, usual, whole = after.mean, self._rate, self._whole
+        now, usual, whole = after.mean, self._usual, self._whole
         discounted = self._bounds(usual.mean, usual.sessions, _PICKING, spread)[0]
         was_least = self._bounds(discounted, usual.sessions, _LOOKS, spread)[0]
         now_most = self._bounds(now, after.sessions, _LOOKS, spread)[1]

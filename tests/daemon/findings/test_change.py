@@ -31,8 +31,8 @@ def test_verdicts(before, after, verdict):
 def test_the_end_of_a_bad_streak_is_not_a_fall():
     change = Baseline(TENTH * 4 + [0] * 4 + [1] * 12).against(TENTH * 30)
     assert change.verdict == "no_change"
-    assert change.streak.total >= 12
-    assert change.before.mean <= 0.1
+    assert change.before == (16, 56)
+    assert change.usual.mean <= 0.1
 
 
 def test_a_streak_that_goes_on_is_not_a_rise():
