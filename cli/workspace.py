@@ -110,6 +110,9 @@ def report(
 
         extra += candidates.compiled(sources.given(instructions))
     chosen = history.select(opened.store, selection)
+    if chosen.repo:  # once filed, one project's instructions must not bind the others
+        scope = {"scope_repos": (chosen.repo,)}
+        extra.checks = [check._replace(rule=check.rule.model_copy(update=scope)) for check in extra.checks]
     if starter:
         from daemon.mining import starter as starters
 

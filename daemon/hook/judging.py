@@ -20,6 +20,8 @@ def fires(rules: RuleSet, memory: Memory, heard: Heard) -> list[tuple[Step | Non
     found: list[tuple[Step | None, Fire]] = []
     result = clean(heard.result) if heard.result else None
     for step in filter(None, (as_seen(clean(step)) for step in heard.steps)):
+        if getattr(step, "branch", ""):
+            memory.engine.switched = None  # replay's guess. The checkout also shows moves that the hook never saw
         memory.engine, fired, _ = evaluate(rules, memory.engine, step, result)
         found += [(step, fire) for fire in fired]
     return found

@@ -57,3 +57,11 @@ def test_a_given_files_rule_can_be_dismissed(home):
 @pytest.mark.parametrize("command", [("test",), ("propose", "--yes")])
 def test_a_file_with_no_rule_is_an_error(home, command):
     assert "holds no rule" in home.run(*command, home.write("none.json", "[]"), exit_code=1).output
+
+
+def test_a_given_files_rule_is_filed_for_the_selected_repository(home):
+    home.claude("s", run("npm install"))
+    options = "--instructions", home.write("CLAUDE.md", "- Never run `npm install`.\n"), "--repo", "shop"
+    (row,) = home.json("report", *options)["proposals"]
+    home.run("propose", row["id"], *options, "--yes")
+    assert home.json("show", row["id"])["rule"]["scope_repos"] == ["shop"]

@@ -8,16 +8,20 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
+from daemon.engine.evaluate import evaluate
+from daemon.engine.ruleset import RuleSet
+from daemon.engine.state import State
 from daemon.hook import client, screen
-from daemon.ingest import history
+from daemon.ingest import folders, history
 from daemon.mining import catalogue
 from daemon.rulebook import live
 from store import sessions
 from store.database import open_store
-from store.steps import Edit, Prompt, Run, Say, Skill
+from store.steps import Edit, Prompt, Result, Run, Say, Skill
 from tests.daemon.hook.support import NOTE, event, new_hook, replayed, turn_on
 from tests.support import lines, rollout
 
+_NO_RULES = RuleSet({})
 _NAMES = {"title": "Names", "statement": "S", "anchors": ["README.md", "changelog", "pnpm", "tax"]}
 
 
@@ -66,6 +70,7 @@ class _Feeder:
             self.sent["payloads"] += 1
 
     def _payloads(self, row, session):
+        checkout = State(folders.project_top(session.cwd, session.worktree))  # a recorded branch can lag behind it
         yield {"hook_event_name": "SessionStart", "source": "startup"}
         for entry in session.entries:
             step = entry.step
@@ -76,7 +81,10 @@ class _Feeder:
             elif isinstance(step, Skill) and step.by_person and row.host == "claude":
                 yield {"hook_event_name": "UserPromptSubmit", "prompt": f"/{step.name} {step.args}"}
             elif isinstance(step, Run | Edit):
-                self._branch = step.branch
+                moved = checkout.switched
+                self._branch = moved[1] if moved and moved[0] == step.branch else step.branch
+                checkout = evaluate(_NO_RULES, checkout, step).state
+                checkout = evaluate(_NO_RULES, checkout, step, entry.result or Result(step.id, "unknown")).state
                 call, ending = (self._claude if row.host == "claude" else self._codex)(step, entry.result)
                 call |= {"tool_use_id": step.id, "cwd": getattr(step, "cwd", session.cwd)}
                 yield {**call, "hook_event_name": "PreToolUse"}

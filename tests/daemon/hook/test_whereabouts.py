@@ -1,6 +1,7 @@
 import os
 
 from daemon.hook.whereabouts import branch_at
+from tests.daemon.hook.support import CHECK_FIRST, NPM, after, ask, before, refusal, turn_on
 from tests.support import git, repository
 
 
@@ -17,3 +18,11 @@ def test_git_is_asked_when_the_refs_are_in_a_reftable(home, monkeypatch):
     home.write("bin/git", "#!/bin/sh\necho topic\n").chmod(0o700)  # reftables need git 2.45
     monkeypatch.setenv("PATH", f"{home.path}/bin:{os.environ['PATH']}")
     assert branch_at(str(home.path / "shop")) == "topic"
+
+
+def test_a_switch_that_the_person_undid_does_not_hide_the_branch(home, tmp_path):
+    shop = repository(tmp_path / "shop")
+    turn_on(home, CHECK_FIRST, {**NPM, "scope_branches": ["main"]}, mode="block")
+    ask(home, call := before("git switch -c topic", cwd=shop))
+    ask(home, after(call))  # and the checkout is back on main before the next call
+    assert refusal(ask(home, before("npm install", cwd=shop)))
