@@ -78,6 +78,8 @@ NO_EFFECT: dict[str, Story] = {
         for n in (8, 15, 40, 150)
     },
     "worst of 50 at 20%, 40 before": partial(worst_of, 50, 0.2, 40, 40),
+    "worst of 50 at 50%, 40 before": partial(worst_of, 50, 0.5, 40, 40),
+    "worst of 50 at 50%, 150 before": partial(worst_of, 50, 0.5, 150, 150),
     "worst of 50 at 20% in the last 20 of 100": partial(worst_of, 50, 0.2, 100, 20),
     "on after 5 bad in 10, steady 20%": partial(after_a_run, partial(steady, rate=0.2), 5),
     "on after 8 bad in 10, steady 50%": partial(after_a_run, partial(steady, rate=0.5), 8),

@@ -20,7 +20,7 @@ _SHORTEST_STREAK = 5
 _LONG_ENOUGH = 100
 # In standard errors. The baseline stops growing, so a fixed width can hold over any number of looks.
 _LOOKS = 2.2
-_PICKING = 1.9
+_PICKING = 1.75  # and up to one more, as a long baseline can afford it
 _RISE = 3.0
 _STREAK = 3.0
 
@@ -79,7 +79,8 @@ class Baseline:
     def _interval(self, after: Rate, spread: float) -> tuple[float, float]:
         """Newcombe's way to join two score intervals. Each end takes the baseline that makes a change least likely."""
         now, usual, whole = after.mean, self._usual, self._whole
-        discounted = self._bounds(usual.mean, usual.sessions, _PICKING, spread)[0]
+        picking = _PICKING + usual.sessions / BASELINE_SESSIONS
+        discounted = self._bounds(usual.mean, usual.sessions, picking, spread)[0]
         was_least = self._bounds(discounted, usual.sessions, _LOOKS, spread)[0]
         now_most = self._bounds(now, after.sessions, _LOOKS, spread)[1]
         was_most = self._bounds(whole.mean, whole.sessions, _RISE, spread)[1]
