@@ -42,6 +42,8 @@ def setup(remove: bool, dry_run: bool, yes: bool, as_json: bool, **switches: boo
         say("Nothing was changed. Next: run it again without --dry-run.", bold=True)
     elif keep_days is None:
         say("Removed." if changes else "Nothing was installed.")
+        if "service" not in skipped and is_running(paths.store_file()):
+            say("A service that you started by hand is still running.", fg="yellow")
         say(f"Your rules and history stay in {short_path(str(paths.store_file().parent))}.", bold=True)
     else:
         if "service" not in skipped:

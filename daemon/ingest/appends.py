@@ -32,10 +32,11 @@ def take(
         return "too much"
     projections.follow(store, MEMBERSHIP)
     tasks, _, unreadable = scan.of_paths(store, environment, naming.digest, host, paths)
-    if unreadable or len(tasks) > MAX_FILES or sum(t.source.size for t in tasks if not t.position) > MAX_NEW_BYTES:
+    tasks = [task for task in tasks if not _is_left_out(store, task)]
+    if len(tasks) > MAX_FILES or sum(t.source.size for t in tasks if not t.position) > MAX_NEW_BYTES:
         return "too much"
     if not tasks:
-        return "nothing"
+        return "read" if unreadable else "nothing"  # a catch-up records what is unreadable
     marks = _marks(store, tasks)
     unfinished = Committer(store, naming).commit(reading.read_all(tasks))
     for follower in followers:
@@ -51,6 +52,11 @@ def _is_nearly_current(store: Store, follower: projections.Follower) -> bool:
         not projections.is_outdated(store, follower)
         and log.head(store) - projections.position(store, follower) < _MAX_EVENTS_BEHIND
     )
+
+
+def _is_left_out(store: Store, task: Task) -> bool:
+    """An excluded or forgotten session has no position, so each append would have all of it parsed."""
+    return (bookmark := sources.get(store, task.key)) is not None and not bookmark.path
 
 
 def _marks(store: Store, tasks: list[Task]) -> list[object]:

@@ -245,7 +245,7 @@ class Service:
 
     def _look_around(self) -> None:
         self._report("watch", self._watcher.refusal)
-        self._report("programs", needs.missing(self._environment))
+        self._report("programs", needs.missing(self._environment, paths.settings_file()))
 
     def _refresh_the_client(self) -> None:
         """An upgrade may have changed it, or removed the Python that it runs on."""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 QUIET = 15 * 60_000
 """A session with a step more recent than this is in progress."""
 _RETRY = 3_600_000
+_COMMANDS_NAMED = 2
 
 
 def due_at(store: Store, settings: Settings, now: int) -> int | None:
@@ -56,7 +57,8 @@ def run(store: Store, settings: Settings, environment: Mapping[str, str], now: i
 def _message(found: list["News"]) -> str:
     """Only counts, since a notification can show on a locked or shared screen."""
     counts = ", ".join(f"{n} {noun}{'s' * (n > 1)}" for noun, n in Counter(item.noun for item in found).items())
-    return f"{counts}. Run: {' and '.join(dict.fromkeys(item.command for item in found))}"
+    commands = [command for command, _ in Counter(item.command for item in found).most_common(_COMMANDS_NAMED)]
+    return f"{counts}. Run: {' and '.join(commands)}"
 
 
 def _update(store: Store, **facts: object) -> dict[str, Any]:

@@ -1,6 +1,7 @@
-"""The service's short-lived worker: a catch-up at low priority, and the sweep. It reports in lines of JSON."""
+"""The service's short-lived worker: a catch-up at low priority, and the sweep. What else it prints is logged."""
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from typing import Any
 
 from daemon import paths
 from daemon.ingest import settled
+from daemon.ingest.secrets import redact
 from daemon.service import faults, program
 from store.database import Store, open_store
 from store.errors import RulesError
@@ -19,7 +21,11 @@ from store.errors import RulesError
 _NICENESS = 10  # not the lowest, since commands and appends can wait for its locks
 _BYTES_PER_ROUND = 50_000_000  # an append waits for a round to end
 _SECONDS_BETWEEN_REPORTS = 0.5
+_SECONDS_TO_STOP = 3
+_MARK = "report: "
 _MAIN = "import sys; sys.path.insert(0, sys.argv[1]); from daemon.service.worker import main; main(sys.argv[2:])"
+
+_log = logging.getLogger(__name__)
 
 
 class Worker:
@@ -35,7 +41,7 @@ class Worker:
     ) -> None:
         command = [sys.executable, "-P", "-c", _MAIN, str(program.TOP), *["sweep"] * sweep]
         self._process = subprocess.Popen(
-            command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, self._process.pid, max(os.nice(0), _NICENESS))
@@ -45,8 +51,11 @@ class Worker:
         error, trace = None, ""
         with self._process as process:
             for line in process.stdout or ():
-                with suppress(ValueError, TypeError, KeyError):  # anything else that gets printed
-                    if "stage" in (said := json.loads(line)):
+                if not line.startswith(_MARK.encode()):
+                    _log.warning("%s", redact(line.decode(errors="replace")).rstrip())
+                    continue
+                with suppress(ValueError):  # cut short by a kill
+                    if "stage" in (said := json.loads(line[len(_MARK) :])):
                         on_progress(said)
                     else:
                         error, trace = RulesError(said["problem"], said["remedy"]), said["trace"]
@@ -56,9 +65,11 @@ class Worker:
         on_end(error, trace)
 
     def stop(self) -> None:
-        """Every step of its work is a transaction, so it need not be asked."""
+        """Each of its writes is a transaction. It is asked first only so that it can end a reader."""
+        self._process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(_SECONDS_TO_STOP)
         self._process.kill()
-        self._process.wait()
 
 
 def main(arguments: list[str]) -> None:
@@ -70,8 +81,13 @@ def main(arguments: list[str]) -> None:
                 _sweep(store)
     except Exception as failure:
         error, trace = faults.explained(failure)
-        print(json.dumps({"problem": error.problem, "remedy": error.remedy, "trace": trace}))
+        _tell(problem=error.problem, remedy=error.remedy, trace=trace)
         sys.exit(1)
+
+
+def _tell(**facts: object) -> None:
+    """If the service has died this fails, and so ends the worker."""
+    print(f"{_MARK}{json.dumps(facts)}", flush=True)
 
 
 def _catch_up(store: Store) -> None:
@@ -84,8 +100,7 @@ def _catch_up(store: Store) -> None:
         nonlocal due
         if time.monotonic() >= due:
             due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
-            # If the service has died this fails, and ends the worker.
-            print(json.dumps({"stage": stage, "done": done, "total": total}), flush=True)
+            _tell(stage=stage, done=done, total=total)
 
     basis = settled.basis(os.environ)
     Sync(store, settings.load(paths.settings_file()), os.environ, progress, basis, _BYTES_PER_ROUND).catch_up()

@@ -72,3 +72,12 @@ def test_steps_that_the_service_reads_during_a_replay_are_replayed_next_time(hom
         patch.setattr(fires, "_save", late)
         home.run("sync")
     assert "git-reset-hard" in home.proposals()
+
+
+def test_the_service_does_not_parse_an_excluded_session_at_each_append(home):
+    home.settings('exclude = ["shop"]')
+    path = home.claude("s", say("hello"))
+    home.run("sync")
+    append(path, say("more"))
+    with open_store(home.store) as store:
+        assert appends.take(store, Settings(exclude=["shop"]), home.environment, "claude", [str(path)]) == "nothing"

@@ -80,6 +80,8 @@ def test_a_missing_program_shows_and_reading_goes_on(home, tmp_path):
     path = home.claude("s", say("hello"))
     with running(home, env={"PATH": str(tmp_path)}, quiet=NEVER) as service:
         assert "git is not on the service's PATH" in home.run("status").output
+        home.settings('reader = "Claude"')
+        wait_until(lambda: "git and claude are not on the service's PATH" in home.run("status").output)
         append(path, say("more"))
         service.wait_for_steps(2)
 

@@ -1,3 +1,4 @@
+import os
 import sys
 import time
 
@@ -116,3 +117,18 @@ def test_on_macos_it_goes_through_osascript_with_the_words_as_arguments(home, mo
     *script, title, body = (home.path / "bin/osascript.words").read_text().splitlines()
     assert (title, body) == ("rules", words)
     assert "display notification (item 2 of argv) with title (item 1 of argv)" in script
+
+
+def test_stopping_the_service_ends_a_reader_that_its_sweep_is_waiting_for(home):
+    home.claude("s", run("ls"), say("No, that is wrong. Never use npm here, I told you."), run("npm i", exit=1))
+    reader = home.write("reader", '#!/bin/sh\necho $$ > "$0.pid"; exec sleep 600')
+    reader.chmod(0o700)
+    home.settings(f'reader = "{reader}"')
+    home.run("sync")
+    home.query(f"INSERT INTO notes VALUES ('{SWEEP}', json_object('last_at', 0))")
+    with running(home, idle=False) as service:
+        wait_until(lambda: (noted := reader.with_suffix(".pid")).exists() and noted.read_text())
+        service.process.terminate()
+        assert service.process.wait() == 0
+        with pytest.raises(ProcessLookupError):
+            os.kill(int(reader.with_suffix(".pid").read_text()), 0)
