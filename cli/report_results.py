@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from cli import effect_text
+from cli import effect_text, report_scoreboard
 from cli.blocks import Block, Field, Line, Section
 from cli.text import count, day, iso
 from daemon.findings import upkeep
@@ -73,4 +73,5 @@ def as_json(results: Results) -> dict[str, Any]:
             for on in results.effects
         ],
         "friction_change": None if friction.baseline is None else {"baseline": iso(friction.baseline), **changes},
+        "lesson_scoreboard": report_scoreboard.as_json(results.lessons),
     }

@@ -5,7 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from cli import damage, layout, report_readings, report_results, report_rows, report_sections, report_team, workspace
+from cli import (
+    damage,
+    layout,
+    report_readings,
+    report_results,
+    report_rows,
+    report_scoreboard,
+    report_sections,
+    report_team,
+    workspace,
+)
 from cli.blocks import Line, Section
 from cli.layout import wrap
 from cli.text import HOST_TITLES, count, day, say
@@ -72,6 +82,7 @@ def everything(report: Report, results: Results, flags: str) -> list[Section]:
         report_results.already_on(results),
         *report_team.sections(results.team, full=True),
         report_results.friction(results),
+        report_scoreboard.section(results.lessons),
         report_sections.skills(report),
         report_sections.block_candidates(report),
         report_sections.workflows(report),

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from daemon.findings import effect, trends
+from daemon.findings import effect, scoreboard, trends
 from daemon.findings.effect import Effect
+from daemon.findings.scoreboard import Scoreboard
 from daemon.findings.team.tally import Team
 from daemon.findings.trends import Friction
 from daemon.ingest import history
@@ -24,6 +25,7 @@ class Results(NamedTuple):
     friction: Friction
     asked: bool
     """The person gave the baseline."""
+    lessons: Scoreboard | None
     shared_rules: int = 0
     """How many from a repository's book wait for an answer."""
     team: Team | None = None
@@ -42,4 +44,5 @@ def of(store: Store, selection: Selection, baseline: int | None = None) -> Resul
     default = activations[0].at if activations else None
     friction = trends.of(store, chosen.sessions[::-1], baseline or default)
     effects = effect.of_rules(store, [entry.id for entry in entries])
-    return Results(effects, activations, friction, bool(baseline), len(repobook.waiting(entries)))
+    lessons = scoreboard.of(store, chosen.sessions)
+    return Results(effects, activations, friction, bool(baseline), lessons, len(repobook.waiting(entries)))
