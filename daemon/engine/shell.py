@@ -13,6 +13,7 @@ from msgspec import Struct
 from daemon.engine import programs, syntax
 from daemon.engine.syntax import Group, Simple, Token
 
+MAX_COMMANDS = 2500  # each is compared with the others
 _MAX_WRAPPERS = 12
 _RUNS_TEXT = re.compile(r"-[a-z]*c[a-z]*|--command")
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
@@ -57,11 +58,8 @@ class Script(NamedTuple):
 
 def parse(text: str, wrappers: programs.Wrappers) -> Script:
     walker = _Walker(wrappers)
-    try:
-        proven = walker.sequence(syntax.tokens(text), 0, 0, 0)
-    except syntax.TooComplexError:
-        return Script(walker.commands, 0, True)
-    return Script(walker.commands, proven)
+    proven = walker.sequence(syntax.tokens(text, walker.budget), 0, 0, 0)
+    return Script(walker.commands, 0, True) if walker.budget.exceeded else Script(walker.commands, proven)
 
 
 def printed(command: Command) -> str | None:
@@ -78,6 +76,7 @@ def printed(command: Command) -> str | None:
 class _Walker:
     def __init__(self, wrappers: programs.Wrappers) -> None:
         self.commands: list[Command] = []
+        self.budget = syntax.Budget()
         self._wrappers = wrappers
         self._cwd = ""
         self._variables: dict[str, str] = {}
@@ -85,8 +84,8 @@ class _Walker:
 
     def sequence(self, tokens: list[Token], needs: int, follows: int, depth: int) -> int:
         """Walk the tokens, and return what is proven if they exit 0."""
-        if depth > syntax.MAX_DEPTH:
-            raise syntax.TooComplexError
+        if not self.budget.allows(depth):
+            return 0
         proven = certain = chain = 0
         for operator, negated, stages in _pipelines(tokens):
             if operator in (";", "&"):
@@ -137,6 +136,9 @@ class _Walker:
         return proven if unit.kind == "block" else 0
 
     def _simple(self, simple: Simple, needs: int, follows: int, stdin: str | None, depth: int) -> int:
+        if len(self.commands) >= MAX_COMMANDS:
+            self.budget.exceeded = True
+            return 0
         inner = 0
         for tokens in simple.substitutions:
             inner = self._scoped(Group(tokens, "block"), needs, follows, None, depth)
@@ -162,19 +164,22 @@ class _Walker:
         elif program == "set":
             self._set(argv[1:])
         elif program == "eval":
-            return self.sequence(syntax.tokens(" ".join(argv[1:]), depth + 1), needs, follows, depth + 1)
+            return self._script(" ".join(argv[1:]), needs, follows, depth + 1)
         elif later := _run_later(command.argvs):
-            self._scoped(Group(syntax.tokens(later, depth + 1), "block"), needs, follows, None, depth)
+            self._scoped(Group(syntax.tokens(later, self.budget, depth + 1), "block"), needs, follows, None, depth)
         elif program in programs.SHELLS and (text := _handed_to_shell(argv, command.stdin)):
             outer = self._cwd, self._errexit, self._pipefail
             self._errexit = self._pipefail = False
             self._set(argv[1:])
-            proven = self.sequence(syntax.tokens(text, depth + 1), needs, follows, depth + 1)
+            proven = self._script(text, needs, follows, depth + 1)
             self._cwd, self._errexit, self._pipefail = outer
             return proven
         elif program == "find":
             self.sequence(_started_by_find(argv), needs, follows, depth + 1)
         return 0
+
+    def _script(self, text: str, needs: int, follows: int, depth: int) -> int:
+        return self.sequence(syntax.tokens(text, self.budget, depth), needs, follows, depth)
 
     def _folder(self, target: str) -> str:
         if variable := _VARIABLE.match(target):

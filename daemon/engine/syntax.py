@@ -6,7 +6,7 @@ The grammar's nesting of `&&` and `|` cannot be trusted, so only the order of th
 import re
 import threading
 import time
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import cast
 
 import tree_sitter_bash
@@ -16,13 +16,25 @@ from tree_sitter import Language, Node, Parser
 from daemon.engine import heredocs
 
 MAX_DEPTH = 40
-_SECONDS_TO_PARSE = 0.25
+MAX_SECONDS = 0.25
+MAX_BYTES = 500_000
+MAX_PIPES = 1000
+_BYTES_PER_PARSE = 100  # what even the shortest costs
 _ALWAYS_QUICK = 2000  # bytes; some longer inputs are quadratic
 _MAX_REPAIRS = 20
 
 
-class TooComplexError(Exception):
-    pass
+class Budget(Struct, gc=False):
+    """For all the parsing of one call. Text in `eval "$(...)"` is parsed twice, and that can nest."""
+
+    bytes: int = MAX_BYTES
+    seconds: float = MAX_SECONDS
+    exceeded: bool = False
+    """Some of the call went unseen."""
+
+    def allows(self, depth: int) -> bool:
+        self.exceeded |= depth > MAX_DEPTH
+        return depth <= MAX_DEPTH
 
 
 class Simple(Struct, gc=False):
@@ -65,6 +77,7 @@ _GROUPS = {"subshell": "subshell", "compound_statement": "block", "do_group": "b
 )
 # Text that derails the grammar is hidden from it. Words are cut from the original, at the same offsets.
 _DERAILING = re.compile(rb"<secret:[\w-]+>|\n\\(?=\w)| =[=~](?![^\s;&|)])")
+_PIPE = re.compile(rb"(?<!\|)\|(?!\|)&?")
 _SPECIAL = re.compile(r"""["'\\`(]|<__heredoc""")
 _QUOTED = re.compile(r"""(?s)\\(.)|\$'((?:[^'\\]|\\.)*+)'|'([^']*+)'|"((?:[^"\\]|\\.)*+)\"""")
 _ESCAPED = re.compile(r"""\\([$`"\\])""")
@@ -73,9 +86,14 @@ _BACKTICKS = re.compile(r"(?s)\\.|`((?:[^`\\]|\\.)*+)`")
 _CAT_HEREDOC = re.compile(rf"\$\(\s*cat\s*{heredocs.PLACEHOLDER.pattern}\s*\)")
 
 
-def tokens(text: str, depth: int = 0) -> list[Token]:
+def tokens(text: str, budget: Budget, depth: int = 0) -> list[Token]:
+    """What is past a limit is left out."""
+    if budget.bytes <= 0 or budget.seconds <= 0:
+        budget.exceeded = True
+        return []
     code, lifted = heredocs.lift(text)
-    return _Reader(code, lifted).read(depth)
+    budget.bytes -= (len(text) - len(code)) // _BYTES_PER_PARSE  # lifting is cheap, but not free
+    return _Reader(code, lifted, budget).read(depth)
 
 
 def _unquote(quoted: re.Match[str]) -> str:
@@ -90,23 +108,30 @@ def _hide(match: re.Match[bytes]) -> bytes:
     return {10: b"\n_", 32: b" -e"}.get(match[0][0], b"_" * len(match[0]))
 
 
-def _parse(source: bytes, deadline: float) -> Node:
+def _parse(source: bytes, budget: Budget) -> Node | None:
     parser: Parser = getattr(_local, "parser", None) or Parser(_LANGUAGE)
     _local.parser = parser
-    if len(source) <= _ALWAYS_QUICK:
+    budget.bytes -= len(source) + _BYTES_PER_PARSE
+    if budget.bytes >= MAX_BYTES - _ALWAYS_QUICK:
         return parser.parse(source).root_node
+    if budget.bytes < 0:
+        return None
+    deadline = time.thread_time() + budget.seconds
     try:
         return parser.parse(
             lambda offset, _: source[offset : offset + 4096],
             progress_callback=lambda *_: time.thread_time() > deadline,
         ).root_node
-    except ValueError as error:
+    except ValueError:
         parser.reset()  # or the next parse resumes this one
-        raise TooComplexError from error
+        return None
+    finally:
+        budget.seconds = deadline - time.thread_time()
 
 
 class _Reader:
-    def __init__(self, code: str, lifted: list[heredocs.Heredoc]) -> None:
+    def __init__(self, code: str, lifted: list[heredocs.Heredoc], budget: Budget) -> None:
+        self._budget = budget
         self._source = code.encode()
         self._heredocs = lifted
         self._multiline = "\n" in code
@@ -114,9 +139,16 @@ class _Reader:
 
     def read(self, depth: int) -> list[Token]:
         visible = _DERAILING.sub(_hide, self._source)
-        deadline = time.thread_time() + _SECONDS_TO_PARSE if len(visible) > _ALWAYS_QUICK else 0
+        if visible.count(b"|") > MAX_PIPES and (later := next(islice(_PIPE.finditer(visible), MAX_PIPES, None), None)):
+            # The grammar can take quadratic memory to close a pipeline, and no timer stops that.
+            rest = _PIPE.sub(lambda pipe: b";".ljust(len(pipe[0])), visible[later.start() :])
+            visible, self._budget.exceeded = visible[: later.start()] + rest, True
+        found: list[Token] = []
         for _ in range(_MAX_REPAIRS):
-            found = self._sequence([_parse(visible, deadline)], depth)
+            if (tree := _parse(visible, self._budget)) is None:
+                self._budget.exceeded = True
+                break
+            found = self._sequence([tree], depth)
             if not self._missed_ends:
                 break
             # After a long pipeline, the grammar can take the next lines for more arguments.
@@ -127,8 +159,8 @@ class _Reader:
         return found
 
     def _sequence(self, nodes: list[Node], depth: int) -> list[Token]:
-        if depth > MAX_DEPTH:
-            raise TooComplexError
+        if not self._budget.allows(depth):
+            return []
         found: list[Token] = []
         stack = nodes[::-1]
         while stack:
@@ -211,7 +243,8 @@ class _Reader:
             command.stdin, written = heredoc.body, heredoc.opener
             if heredoc.expands and ("$(" in heredoc.body or "`" in heredoc.body):
                 # Its substitutions run as they would between double quotes.
-                quoted = tokens(': "{}"'.format(heredoc.body.replace('\\"', " ").replace('"', " ")), depth + 1)
+                body = heredoc.body.replace('\\"', " ").replace('"', " ")
+                quoted = tokens(f': "{body}"', self._budget, depth + 1)
                 command.substitutions += [s for t in quoted[:1] if isinstance(t, Simple) for s in t.substitutions]
         elif operator.endswith("<<<"):
             command.stdin = word
@@ -228,7 +261,7 @@ class _Reader:
             elif (text := self._source[node.start_byte : node.end_byte].lstrip()).startswith((b"`", b"$`")):
                 command.backticks = True  # adjacent ones come as one node
                 scripts = filter(None, _BACKTICKS.findall(text.decode(errors="replace")))
-                command.substitutions += [tokens(_ESCAPED.sub(r"\1", script), depth + 1) for script in scripts]
+                command.substitutions += [tokens(_ESCAPED.sub(r"\1", s), self._budget, depth + 1) for s in scripts]
             else:
                 command.substitutions.append(self._sequence(node.children, depth + 1))
 

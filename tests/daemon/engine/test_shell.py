@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daemon.engine import programs, shell
+from daemon.engine import programs, shell, syntax
 from tests.support import bash, fires
 
 FORCE = [bash(command=["git push --force", "git push -f"]), bash(command_rx=r"git\s+push\b.*\s(--force|-f)(\s|$)")]
@@ -178,6 +178,27 @@ def test_a_long_call_is_still_seen_through(before):
 def test_a_call_past_the_limits_is_given_up_and_the_next_is_parsed_afresh(text):
     assert shell.parse(text, programs.wrappers()).too_complex
     assert fires(FORCE[0], "echo " + "x" * 3000 + "; git push -f")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'eval "$(' * 18 + "x" + ')"' * 18,
+        "".join(f"sh <<E{n}\n$(" for n in range(18)) + "x" + "".join(f")\nE{n}\n" for n in reversed(range(18))) + ":",
+        "x" + " | x" * 3000,
+        "( " * 100 + "x" + " )" * 100,
+    ],
+    ids=["doubling", "heredocs", "pipeline", "depth"],
+)
+def test_what_stands_beside_a_part_that_is_past_the_limits_is_still_seen(text):
+    script = shell.parse(f"git push -f; {text}", programs.wrappers())
+    assert (script.commands[0].text, script.too_complex, script.proven) == ("git push -f", True, 0)
+    assert len(script.commands) <= shell.MAX_COMMANDS + syntax.MAX_DEPTH
+
+
+def test_many_pipes_in_quotes_stay_text():
+    table = "| a | b |\n" * syntax.MAX_PIPES
+    assert shell.parse(f"gh pr create -b '{table}'", programs.wrappers()).commands[0].argvs[0][-1] == table
 
 
 PIECES = [
