@@ -62,7 +62,7 @@ _RED = (
 )
 _RED_ABROAD = "(?:失败|报错|没过|挂了|不通过|失敗|落ち|通らな|エラー|실패|에러|упал|пада|не проход)"
 _ASKS = r"(?:fix|did you run|you (?:didn.?t|did not|forgot to) run)"
-_GAP = r"[`:]? (?:[\pL\d_:`'/-]+ ){0,3}"
+_GAP = r"[`:]? (?:[^\s.,;!?]+ ){0,3}"
 _ALSO = {
     "format": r"|\bformatting (?:is |has )?fail",
     "generate": r"|\b(?:forgot to|did ?n.?t|did not|did you|need to) re-?generate\b",

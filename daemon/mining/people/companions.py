@@ -34,6 +34,8 @@ class Noted(Struct, array_like=True):
     changed: list[str]
     missed: bool
     """The person said that it had been left out."""
+    besides: bool
+    """It came on top of another request. On its own it may be a task, and only adds to the other occasions."""
     quote: str
     detail: str
 
@@ -42,7 +44,7 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
     for turn in speech.turns(scene):
         for sentence in () if turn.brief else speech.saying(f"{_UPDATE}|{_MISSED}", turn):
             missed = speech.says(_MISSED, sentence)
-            if (missed or speech.says(_BESIDES, sentence)) and (noted := _asked_for(scene, turn.at, sentence, missed)):
+            if turn.at and (noted := _asked_for(scene, turn.at, sentence, missed)):
                 yield turn.at, noted
                 break
 
@@ -55,7 +57,9 @@ def _asked_for(scene: Scene, at: int, sentence: str, missed: bool) -> Noted | No
             earlier = list(dict.fromkeys(other.path for other in nearby.changes(scene, nearby.before(scene, at))))
             code = [path for path in earlier if bodies.extension(path) not in bodies.PROSE]
             if code and not any(path.startswith(partner) for path in earlier):
-                return Noted(partner, code[:_PATHS_KEPT], missed, sentence, change.path)
+                return Noted(
+                    partner, code[:_PATHS_KEPT], missed, speech.says(_BESIDES, sentence), sentence, change.path
+                )
             return None
     return None
 
@@ -75,7 +79,8 @@ def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) ->
     for key, group in drafts.grouped(clues, lambda noted: noted.partner).items():
         changed = [clue.data.changed for clue in group]
         missed = drafts.sessions_of(clue for clue in group if clue.data.missed)
-        usual = drafts.sessions_of(group) >= _MIN_SHARE * in_repo[group[0].session.repo]
+        reminded = drafts.sessions_of(clue for clue in group if clue.data.missed or clue.data.besides)
+        usual = reminded >= max(drafts.ENOUGH, _MIN_SHARE * in_repo[group[0].session.repo])
         if (usual or missed > 1) and (endings := _role(changed) or bodies.usual_kinds(changed)):
             body = _body(group[0].data.partner, endings)
             yield from drafts.candidate("companion", key, body, group, needs=2 if missed > 1 else drafts.ENOUGH)

@@ -77,6 +77,7 @@ def _off_the_path(repo: str, clues: Clues) -> Draft | None:
         [] if any("&&" in way for way in ways.values()) else [shape],
         {"command_rx": shape["command_rx"]},
         signature=signatures.not_found(list(ways)),
+        is_slip=True,
     )
 
 
