@@ -59,7 +59,8 @@ def mine(store: Store, readings: tuple[object, Callable[[], Mined]]) -> int:
 
 
 def version(store: Store) -> str:
-    return str(store.execute("SELECT input FROM mined ORDER BY source").fetchall())
+    """New code finds other candidates in the same input."""
+    return f"{clues.version()} {store.execute('SELECT input FROM mined ORDER BY source').fetchall()}"
 
 
 def everything(store: Store) -> Mined:
