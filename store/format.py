@@ -22,11 +22,24 @@ def damaged(path: Path, why: object) -> RulesError:
     )
 
 
-@contextmanager
-def connect(path: Path, *, peek: bool = False) -> Iterator[sqlite3.Connection]:
-    target, seconds = (f"{path.absolute().as_uri()}?mode=ro", 0.2) if peek else (str(path), 60)
+def _opened(path: Path, peek: bool, reading: bool) -> sqlite3.Connection:
+    address, seconds = path.absolute().as_uri(), 0.2 if peek else 60
+    connection = sqlite3.connect(f"{address}{'?mode=ro' * peek}", timeout=seconds, isolation_level=None, uri=True)
     try:
-        with closing(sqlite3.connect(target, timeout=seconds, isolation_level=None, uri=peek)) as connection:
+        connection.execute("PRAGMA schema_version")
+    except sqlite3.DatabaseError as error:
+        connection.close()
+        if not (reading and error.sqlite_errorname == "SQLITE_IOERR_SHMSIZE"):
+            raise
+        # A full disk has no room for the WAL's index. Then nobody can write, so the file is read as it stands.
+        return sqlite3.connect(f"{address}?immutable=1", isolation_level=None, uri=True)
+    return connection
+
+
+@contextmanager
+def connect(path: Path, *, peek: bool = False, reading: bool = False) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(_opened(path, peek, peek or reading)) as connection:
             yield connection
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorname", "")
@@ -64,5 +77,5 @@ def peek_note(path: Path, name: str) -> Any:
     """One note, without creating or migrating the store."""
     if not path.exists():
         return None
-    with connect(path) as connection:
+    with connect(path, reading=True) as connection:
         return read_note(connection, name) if applied_migrations(connection, path) else None

@@ -1,5 +1,6 @@
 """Each fault shows in status, loses nothing, and passes by itself."""
 
+import json
 import os
 import resource
 import signal
@@ -13,6 +14,7 @@ import pytest
 from benchmarks import kills
 from daemon.hosts import claude, codex
 from store.database import open_store
+from tests.daemon.hook.support import NPM, as_host, before, install, refusal, turn_on
 from tests.daemon.service.support import NEVER, append, on_linux, running
 from tests.support import Home, header, run, say, turn, wait_until
 
@@ -149,3 +151,15 @@ def test_lines_written_during_a_freeze_are_read_once(home):
                 home.claude(f"t{n}", say("hello"))
         service.wait_for_steps(231)
     assert home.json("sync", "--rebuild")["steps"] == 231
+
+
+@on_linux
+def test_status_and_hooks_read_a_store_on_a_full_disk(home):
+    home.claude("s", say("hello"))
+    turn_on(home, NPM, mode="block")
+    hook = install(home)
+    home.run("sync")
+    full = "ulimit -f 16; "  # too little for the WAL's index
+    output, _ = home.spawn("status", "--json", prefix=["sh", "-c", f'{full}exec "$@"', "sh"]).communicate()
+    assert json.loads(output)["steps"] == 1
+    assert refusal(as_host(full + hook, before("npm install")))
