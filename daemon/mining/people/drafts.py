@@ -11,13 +11,13 @@ from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import MAX_STATEMENT, MAX_TITLE, Rule
 from daemon.mining.check import Check, Harm, Origin, Sighting, Weighing, id_of
 from daemon.mining.miner import Clue
+from daemon.mining.repairs import signatures
 from daemon.rulebook import cases
 
 Body = dict[str, Any]
 Data = TypeVar("Data")
 
 ENOUGH = 3
-_SPECIAL = re.compile(r"[][\\.^$*+?(){}|]")
 _LEAD_IN = re.compile(
     r"(?i)(?:(?:ok(?:ay)?|oh|no|yes|yeah|hmm*|hey|and|also|but|so|then|please|just|again|let['’]?s"
     r"|(?:can|could) (?:you|we)|remember(?: to| that)?|from now on|going forward|next time)\b[\s,:]*|[-*]\s+|\d\.\s+)*"
@@ -41,8 +41,7 @@ def commonest(values: Iterable[str]) -> str:
     return next((value for value, _ in Counter(filter(None, values)).most_common(1)), "")
 
 
-def literal(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text)
+literal = signatures.escape
 
 
 def any_of(texts: Iterable[str]) -> str:

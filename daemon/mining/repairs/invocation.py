@@ -37,6 +37,7 @@ _ONE_OFF = re.compile(r"\d{5}|[0-9a-f]{12}|/var/folders|\w@\w+\.[a-z]")
 _ROUTE = re.compile(r"(?:https?://)?/?[\w{}$.:-]+(?:/[\w{}$.%-]+)+/?(?:\?.*)?")
 HOST = r"(?:https?://[^/ ]+|[\w.]+:\d+)"
 CLIENTS = ("gh api", "glab api", "curl", "wget", "http", "xh")
+_REQUEST = re.compile(rf"\b({'|'.join(CLIENTS)}) ([^\n|;)]{{0,300}})")
 _CLIENT_PROGRAMS = frozenset(client.split()[0] for client in CLIENTS)
 
 
@@ -75,11 +76,7 @@ class Invocation(NamedTuple):
         """The path that an HTTP client is given, with N for each number."""
         if self.program not in _CLIENT_PROGRAMS or not self.head.startswith(CLIENTS):
             return ""
-        found = [word for word in self.words[self.start + 1 :] if _ROUTE.fullmatch(word)]
-        url = next((word for word in found if re.match(HOST, word) or " api" in self.head), "")
-        path = re.sub(rf"^{HOST}|\?.*", "", url).strip("/")
-        path = re.sub(r"^repos/(?:\$[^/]*(?i:repo|slug)[^/]*|[^/]+/[^/]+)", "repos/OWNER/REPO", path)
-        return "/".join("N" if re.fullmatch(r"\d+|[0-9a-f-]{12,}|\$.*", part) else part for part in path.split("/"))
+        return _route(self.words[self.start + 1 :], " api" in self.head)
 
     @property
     def is_local(self) -> bool:
@@ -108,6 +105,19 @@ def of(command: Command) -> Invocation | None:
     is_task = wrappers[:1] in (["pnpm"], ["yarn"]) and programs.subcommand_at(words, 0) == len(wrappers)
     variables = dict(_short(word).partition("=")[::2] for word in settings)
     return Invocation(text, variables, words, 0 if is_task else len(wrappers))
+
+
+def routes_in(text: str) -> list[str]:
+    """The same from a call's text, for the many requests that work and are not worth parsing."""
+    requests = ((match[2].split(), match[1].endswith(" api")) for match in _REQUEST.finditer(text))
+    return [route for words, is_api in requests if (route := _route([word.strip("\"'") for word in words], is_api))]
+
+
+def _route(words: list[str], is_api: bool) -> str:
+    url = next((word for word in words if _ROUTE.fullmatch(word) and (is_api or re.match(HOST, word))), "")
+    path = re.sub(rf"^{HOST}|\?.*", "", url).strip("/")
+    path = re.sub(r"^repos/(?:\$[^/]*(?i:repo|slug)[^/]*|[^/]+/[^/]+)", "repos/OWNER/REPO", path)
+    return "/".join("N" if re.fullmatch(r"\d+|[0-9a-f-]{12,}|\$.*", part) else part for part in path.split("/"))
 
 
 def bare(word: str) -> str:

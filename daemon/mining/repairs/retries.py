@@ -51,8 +51,7 @@ def _in_run(scene: Scene, index: int, call: _Call) -> list[Failure]:
             return [Failure("harmless", complaint.signature)]
         return _failure(scene, index, call, complaint, suspects)
     if call.result.status == "ok" and patterns.found(_CALLS_A_SERVICE, call.run.command):
-        routes = (done.call.route for done in _working(scene, call))
-        return [Failure("harmless", "", route=route) for route in routes if route]
+        return [Failure("harmless", "", route=route) for route in invocation.routes_in(call.run.command)]
     return []
 
 
