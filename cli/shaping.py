@@ -9,6 +9,7 @@ from daemon import userfiles
 from daemon.ingest import history
 from daemon.ingest.history import Selection
 from daemon.lessons import marking, questions, shapes, unshaped
+from daemon.lessons.recorded import Recorded
 from daemon.lessons.topics import Topic
 from daemon.mining import candidates
 from daemon.mining.instructions import sources
@@ -20,9 +21,10 @@ def _waiting(opened: Workspace, selection: Selection, files: tuple[Path, ...]) -
 
 
 def show(opened: Workspace, selection: Selection, files: tuple[Path, ...], as_json: bool) -> bool:
+    recorded = Recorded(opened.store, opened.sync.environment, sources.given(files))
     with opened.store.snapshot():
         waiting = _waiting(opened, selection, files)
-        items = questions.items(opened.store, waiting.values())
+        items = questions.items(opened.store, waiting.values(), recorded.documents)
     flags = sweep_flags(selection, files)
     if as_json:
         listed = [{"id": id, "kind": waiting[id].kind, "text": text} for id, text in items.items()]

@@ -6,6 +6,7 @@ from typing import Any
 
 from cli import layout, lesson_text, options, report_rows, workspace
 from cli.blocks import Item, Line, Section
+from cli.report_text import FIRST_SCREEN
 from cli.text import count, day, one_line, say
 from cli.unread import kilobytes, per_host
 from daemon.findings.proposals import Proposal
@@ -124,13 +125,18 @@ def _sections(result: Result, rejected: bool) -> list[Section]:
         return [each for each in result.new if each.lesson.route in routes]
 
     for_the_agent = routed(*routing.PLACES.keys() - {"memory", *routing.NOT_FOR_THE_AGENT})
+    read = [proposal for proposal in result.rules if proposal.check.name in (READER, LESSON)]
+    mined = [proposal for proposal in result.rules if proposal.check.name not in (READER, LESSON)]
+    more = len(mined[FIRST_SCREEN:])
+    rest = f"And {more:,} more, which `rules report --full` shows."
     return [
         Section("Accepted, and it happened again", [lesson_text.recurring(m) for m in result.lessons if m.recurred]),
-        Section("Rules worth turning on", list(map(_rule, result.rules))),
+        Section("Rules from the readings", list(map(_rule, read))),
         Section("Lessons", list(map(lesson_text.item, for_the_agent))),
         Section("Memories (yours alone, not the team's)", list(map(lesson_text.item, routed("memory")))),
         Section("For you to do", list(map(lesson_text.item, routed(*routing.NOT_FOR_THE_AGENT)))),
         Section("Instructions that now have a check, and are rarely broken", [_brief(p) for p in result.unbroken]),
+        Section("Rules found with no reader", [*map(_rule, mined[:FIRST_SCREEN]), *[Line(rest, "quiet")] * bool(more)]),
         Section("Watching for a second sighting", [lesson_text.brief(each) for each in result.among("watching")]),
         Section(
             "Rejected or dropped", [lesson_text.refused(m) for m in result.among("rejected", "dropped") if rejected]
@@ -147,7 +153,7 @@ def _brief(proposal: Proposal) -> Item:
 
 def _rule(proposal: Proposal) -> Item:
     rule, below = proposal.rule, []
-    if rule.statement.rstrip(".") != rule.title:
+    if rule.statement.replace("`", "").rstrip(".") != rule.title.replace("`", ""):
         below.append(Line(one_line(rule.statement, 400)))
     if quotes := proposal.evidence.quotes:
         below.append(Line(f"You said: {report_rows.quoted(quotes[-1], proposal.evidence.sessions)}", "quiet"))

@@ -81,16 +81,16 @@ def run(
         rows = sweep.due(store, chosen.sessions, sync.environment, limit, newest=newest, again=again)
         lessons = merging.lessons(store)
         if caller or sending.dry_run:
-            given = candidates.compiled(documents).left
+            given, recorded = candidates.compiled(documents).left, Recorded(store, sync.environment, documents)
             asked = [questions.reading(store, batch, lessons) for batch in sweep.batches(rows)]
             shaping = bool(rows) or sweep.has_new_topics(store, chosen, given)
-            items = questions.items(store, unshaped.waiting(store, chosen, given)) if shaping else {}
             if not caller or sending.dry_run:
+                items = questions.items(store, unshaped.waiting(store, chosen, given) * shaping, recorded.documents)
                 sending.show([*asked, *[questions.shaping(items.values())] * bool(items)])
                 return True
             if shaping:
                 sending.agree(caller, _what(len(rows), asked))
-            work = sweep.Sweep(store, caller, Recorded(store, sync.environment, documents), chosen, given, again, note)
+            work = sweep.Sweep(store, caller, recorded, chosen, given, again, note)
             swept, problems, sent = work.run(rows), work.problems, (caller.calls, caller.sent)
             sync.catch_up()
         else:

@@ -4,22 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from daemon.engine import patterns, place
+from daemon.engine import place
 from daemon.ingest import folders, signals
 from daemon.ingest.history import SessionRow
 from daemon.ingest.secrets import redact
-from daemon.lessons import trouble
+from daemon.lessons import trouble, wording
 from store.sessions import Entry, Session
 from store.steps import Edit, Interrupt, Prompt, Reply, Run, Say, Skill, Tool
 
-MAX_BYTES = 3000
+MAX_BYTES = 2900
 MAX_BYTES_IN_FULL = 40_000
 
-# A standard is often put as a question or a wish, which the flags miss.
-_PREFERENCE = (
-    r"(?i)\b(?:always|never|instead|rather than|prefer|convention|should(?:n['’]?t| not)?|don['’]?t|do not|must|again"
-    r"|remember|make sure|why (?:did|do|are|is|not)|we use|c(?:an|ould) we (?:use|not)|no need)\b"
-)
+_STEPS_NEAR = 60
 _ERRORS_KEPT = 3
 
 
@@ -62,19 +58,19 @@ def _turns(session: Session, entries: list[Entry], top: str, scale: int) -> Iter
     for number, (at, turn) in enumerate(said, 1):
         flagged, words = flags[entries[at].key], signals.own_words(turn.text)
         marks = [name for name, holds in flagged._asdict().items() if holds] + ["refusal"] * (turn.via == "rejection")
-        prefers = patterns.found(_PREFERENCE, words[:600])
-        weight = (
-            8 * flagged.standard + 4 * flagged.correction + 3 * prefers + ("refusal" in marks) + 100 * (number == 1)
-        )
-        worth = 0 if words in seen and not flagged.correction else weight + min(len(words), 100) / 100
+        prefers, most = trouble.prefers(words), max(110, min(1800 // len(said), 600))
+        weight = 100 * (number == 1) + 6 * prefers + 4 * flagged.standard + 4 * flagged.correction
+        # Of equals, a few sentences say more than "yes" and cost less than a pasted review.
+        worth = 0 if words in seen and not flagged.correction else weight + (30 < len(words) < 300)
         seen.add(words)
-        text = cut(
-            words, scale * max(300 if marks or prefers else 200 if number == 1 else 110, min(1800 // len(said), 600))
-        )
+        text = cut(words, scale * max(most, 260 if marks or prefers else 160 * (number == 1)))
         if len(words) < len(turn.text) // 2:
-            text = f"{text} [pasted: {cut(turn.text.replace(words, '', 1), 70 * scale)}]".lstrip()
+            pasted = [line for line in turn.text.splitlines() if line.strip() not in words and "```" not in line]
+            text = f"{text} [pasted: {cut(' '.join(pasted), 70 * scale)}]".lstrip()
         line = f"{number} person{''.join(f' [{mark}]' for mark in marks)}: {text}"
-        if flagged.correction and (before := _before(entries, at, top, scale)):
+        if scale == 1 and prefers and (offence := likest(entries, at, top, words)):
+            line = f"  {offence}\n{line}"
+        elif flagged.correction and (before := _before(entries, at, top, words, scale)):
             line = f"  {before}\n{line}"
         yield _Line(worth, at, line)
     if not said and (prompt := next((entry.step for entry in entries if type(entry.step) is Prompt), None)):
@@ -83,16 +79,39 @@ def _turns(session: Session, entries: list[Entry], top: str, scale: int) -> Iter
         yield _Line(6, len(entries) - 1, f"  agent: {cut(last.text, 110 * scale)}")
 
 
-def _before(entries: list[Entry], at: int, top: str, scale: int) -> str:
+def _before(entries: list[Entry], at: int, top: str, words: str, scale: int) -> str:
     """What a correction answers: the call that was refused or stopped, or else the agent's last words."""
     for entry in reversed(entries[max(at - 40, 0) : at]):
         if type(entry.step) is Say:
             break
         if entry.result and entry.result.status in ("rejected", "interrupted"):
-            return f"{entry.result.status}: {cut(_call(entry, top), 100 * scale)}"
+            meant = _likest([entry], top, words, 1)
+            return f"{entry.result.status}: {meant or cut(_call(entry, top), 80 * scale)}"
         if type(entry.step) is Reply:
-            return f"agent: {cut(entry.step.text, 100 * scale)}" if scale == 1 else ""
+            return f"agent: {cut(entry.step.text, 90)}" if scale == 1 else ""
     return ""
+
+
+def likest(entries: list[Entry], at: int, top: str, words: str) -> str:
+    """The command or added line before a turn that is most like its words. A check needs the real spelling."""
+    found = _likest(entries[max(at - _STEPS_NEAR, 0) : at], top, words, 2)
+    return found and f"before: {found}"
+
+
+def _likest(entries: list[Entry], top: str, words: str, fewest: int) -> str:
+    lines: list[tuple[str, str]] = []
+    for step in (entry.step for entry in reversed(entries)):
+        if type(step) is Run:
+            lines.append(("$", step.command.partition("\n")[0][:160]))
+        elif type(step) is Edit and not step.path.endswith(".md"):  # prose shares words with anything
+            where = f"edit {cut(place.locate(top, step.path).path, 70)}:"
+            added = (line.strip() for line in step.added.splitlines()[:200])
+            lines += [(where, line[:160]) for line in added if not line.startswith(("//", "# ", "* ", "- "))]
+    shared = [len(wording.gist(words) & wording.gist(line)) for _, line in lines]
+    if max(shared, default=0) < fewest:
+        return ""
+    where, line = lines[shared.index(max(shared))]
+    return f"{where} {cut(line, 100)}"
 
 
 def _troubles(entries: list[Entry], top: str, scale: int) -> Iterator[_Line]:
@@ -127,7 +146,8 @@ def _steps(entries: list[Entry], top: str, shown: set[int]) -> Iterator[_Line]:
 def _call(entry: Entry, top: str) -> str:
     match step := entry.step:
         case Run():
-            return f"$ {step.command.replace(top, '.') if len(top) > 1 else step.command}"
+            command = step.command.replace("\\\n", " ").partition("<<")[0]  # a heredoc's text would crowd it out
+            return f"$ {command.replace(top, '.') if len(top) > 1 else command}"
         case Edit():
             return f"edit {place.locate(top, step.path).path}"
         case Tool():

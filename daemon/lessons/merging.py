@@ -146,8 +146,9 @@ def merge(read: Iterable[Reading], entries: Iterable[Entry], sessions: list[Sess
 
 def _is_same(known: Lesson, other: Lesson) -> bool:
     """Shared words miss most paraphrases, so readers are told the known titles and asked to reuse them."""
-    titled = wording.plain(known.title) == wording.plain(other.title)
-    return (titled and not wording.opposed(known.rule, other.rule)) or wording.same(known.rule, other.rule)
+    if wording.likeness(known.rule, other.rule) >= wording.ALIKE:
+        return not wording.opposed(known.rule, other.rule)
+    return wording.plain(known.title) == wording.plain(other.title)
 
 
 def _is_filed_as(merged: Merged, entry: Entry) -> bool:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from importlib.resources import files
+from itertools import takewhile
 from typing import Any
 
 from pydantic import BaseModel
 
-from daemon.engine import place
 from daemon.hosts.reading import Question
 from daemon.ingest import folders
 from daemon.ingest.history import SessionRow
@@ -17,14 +17,13 @@ from daemon.lessons.facets import Facet
 from daemon.lessons.merging import Merged
 from daemon.lessons.shapes import Shape
 from daemon.lessons.topics import Topic
-from daemon.mining.check import Sighting
+from daemon.mining.check import Declaration
+from daemon.mining.documents import Document
 from store import sessions
 from store.database import Store
-from store.steps import Edit, Run
 
 MAX_SHAPING_BYTES = 12_000
 _KNOWN_TITLES = 12
-_STEPS_NEAR = 60
 # What the prompts do not explain. A reader may still write any of it.
 _UNASKED = {
     *("host", "repo", "candidates", "branch", "status", "min_edits", "display_name", "armed_by_rx", "warn_once_per"),
@@ -70,11 +69,12 @@ def known_lessons(rows: list[SessionRow], lessons: list[Merged]) -> str:
     return f"## Known lessons: {' | '.join(titles[:_KNOWN_TITLES])}" if titles else ""
 
 
-def items(store: Store, topics: Iterable[Topic]) -> dict[str, str]:
+def items(store: Store, topics: Iterable[Topic], documents: list[Document]) -> dict[str, str]:
     """By id, as many of the topics as one call has room for."""
     found, room = {}, MAX_SHAPING_BYTES
     for topic in topics:
-        text = redact("\n  ".join([f"- id={topic.id} {topic.kind}: {cut(topic.text, 400)}", *_context(store, topic)]))
+        context = _setting(topic.declaration, documents) if topic.declaration else _evidence(store, topic)
+        text = redact("\n  ".join([f"- id={topic.id} {topic.kind}: {cut(topic.text, 400)}", *context]))
         if (room := room - len(text.encode()) - 1) < 0:
             break
         found[topic.id] = text
@@ -85,30 +85,25 @@ def shaping(listed: Iterable[str]) -> Question:
     return Question(prompt("shaping"), "\n".join(listed), schema("checks", Shape))
 
 
-def _context(store: Store, topic: Topic) -> list[str]:
-    if sentence := topic.declaration:
-        return [f"under: {cut(sentence.heading, 60)}"] * bool(sentence.heading)
+def _setting(sentence: Declaration, documents: list[Document]) -> list[str]:
+    """Its heading and folder, and the list or code that it introduces."""
+    document = next((each for each in documents if (each.repo, each.path) == (sentence.repo, sentence.path)), None)
+    folder = f" (for {document.folder}/)" if document and document.folder else ""
+    lines = [f"under: {cut(sentence.heading, 60)}{folder}"] * bool(sentence.heading or folder)
+    if document and sentence.text.endswith(":"):
+        ending, written = wording.plain(sentence.text)[-25:], document.text.splitlines()
+        at = next((at for at, line in enumerate(written) if wording.plain(line).endswith(ending)), len(written))
+        following = takewhile(lambda line: not line.startswith("##"), written[at + 1 : at + 14])
+        if text := " ".join(" ".join(line for line in following if "```" not in line).split()):
+            lines.append(f"then: {text[:240]}")
+    return lines
+
+
+def _evidence(store: Store, topic: Topic) -> list[str]:
     if not (quoted := [seen for seen in topic.sightings if seen.quote]):
         return [f"also: {cut(seen.detail, 160)}" for seen in topic.sightings if seen.detail != topic.text][:2]
-    return [f"person: {cut(quoted[-1].quote, 140)}", *_offence(store, topic, quoted[-1])]
-
-
-def _offence(store: Store, topic: Topic, seen: Sighting) -> list[str]:
-    """The command or added line before the person's words that is most like them: a check needs the real spelling."""
-    session = sessions.load(store, seen.session)
-    top, about = folders.project_top(session.cwd, session.worktree), wording.gist(f"{topic.text} {seen.quote}")
+    seen, session = quoted[-1], sessions.load(store, quoted[-1].session)
     at = next((at for at, entry in enumerate(session.entries) if entry.key == seen.step), 0)
-    lines: list[tuple[str, str]] = []
-    for step in (entry.step for entry in reversed(session.entries[max(at - _STEPS_NEAR, 0) : at])):
-        if type(step) is Run:
-            lines.append(("$", step.command[:300]))
-        elif type(step) is Edit:
-            where = f"edit {cut(place.locate(top, step.path).path, 70)}:"
-            lines += [
-                (where, line[:200]) for line in step.added.splitlines()[:200] if line.lstrip()[:2] not in "// # * "
-            ]
-    shared = [len(about & wording.gist(line)) for _, line in lines]
-    if max(shared, default=0) < 2:
-        return []
-    where, line = lines[shared.index(max(shared))]
-    return [f"before it: {where} {cut(line, 120)}"]
+    top = folders.project_top(session.cwd, session.worktree)
+    offence = digests.likest(session.entries, at, top, f"{topic.text} {seen.quote}")
+    return [f"person: {cut(seen.quote, 140)}", *[offence] * bool(offence)]

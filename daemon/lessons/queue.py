@@ -27,10 +27,11 @@ def unread(store: Store, sessions: Iterable[SessionRow], *, again: bool = False)
     troubles = {session: counts for session, *counts in store.execute("SELECT * FROM trouble")}
     waiting = []
     for row in sessions:
-        errors, reverts, only_infrastructure = troubles.get(row.key, (0, 0, False))
-        said = 3 * row.corrections + 4 * min(standards.get(row.key, 0), 5)
+        errors, reverts, preferences, only_infrastructure = troubles.get(row.key, (0, 0, 0, False))
+        # Each is capped, since a long design talk is full of corrections that teach nothing.
+        said = 2 * min(row.corrections, 5) + 3 * min(standards.get(row.key, 0), 3) + 4 * min(preferences, 6)
         if (row.key, row.stamp) not in read and (said or not only_infrastructure):
-            waiting.append(Waiting(row, said + min(errors, 6) + 2 * min(reverts, 3)))
+            waiting.append(Waiting(row, said + min(errors, 4) + 2 * min(reverts, 2)))
     return waiting
 
 

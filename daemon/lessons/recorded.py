@@ -26,7 +26,7 @@ class Recorded:
         self._store, self._environment, self._given = store, environment, list(given)
 
     @cached_property
-    def _documents(self) -> list[Document]:
+    def documents(self) -> list[Document]:
         roots = list(dict.fromkeys((row.repo, row.root) for row in history.everything(self._store)))
         stored = sources.by_repo(self._store, roots)
         return [*self._given, *(each for repo, files in stored.items() for each in sources.documents(repo, files))]
@@ -43,7 +43,7 @@ class Recorded:
         return None
 
     def _texts(self, session: SessionRow) -> Iterator[tuple[str, str]]:
-        yield from ((each.path, each.text) for each in self._documents if each.repo in (None, session.repo))
+        yield from ((each.path, each.text) for each in self.documents if each.repo in (None, session.repo))
         for entry in self._rules:
             if marks.meet(entry.rule.scope_repos, [session.repo]):
                 yield f"rule {entry.id}", f"{entry.rule.title}: {entry.rule.statement}"

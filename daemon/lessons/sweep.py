@@ -113,7 +113,7 @@ class Sweep:
 
     def _shape(self) -> None:
         waiting = {topic.id: topic for topic in unshaped.waiting(self.store, self.chosen, self.given)}
-        if not (items := questions.items(self.store, waiting.values())):
+        if not (items := questions.items(self.store, waiting.values(), self.recorded.documents)):
             return
         self.progress(f"Shaping checks for {len(items)} standards, lessons and sentences")
         failed = self._try(items, {id: waiting[id] for id in items}, is_last=False)

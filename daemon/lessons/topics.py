@@ -68,7 +68,7 @@ class _Stated(NamedTuple):
     def meets(self, other: "_Stated") -> bool:
         anywhere = "org" in (self.standard.scope, other.standard.scope)
         near = anywhere or self.reading.session.repo == other.reading.session.repo
-        return near and wording.likeness(self.standard.statement, other.standard.statement) >= 0.5
+        return near and wording.likeness(self.standard.statement, other.standard.statement) >= wording.ALIKE
 
 
 def _standards(read: list[Reading], lessons: list[Merged]) -> Iterator[Topic]:

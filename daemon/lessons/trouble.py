@@ -1,17 +1,30 @@
-"""The errors and reverts in a session, for its digest and its place in the queue."""
+"""The errors, reverts and stated preferences in a session, for its digest and its place in the queue."""
 
 from daemon import versions
 from daemon.engine import patterns
 from store.derive import Derivation, Tables
 from store.sessions import Entry, Session
-from store.steps import Edit, Reply, Run, Skill, Tool
+from store.steps import Edit, Reply, Run, Say, Skill, Tool
 
 _REVERT = r"(?:^|[;&|(] *)git (?:-C \S+ )?(?:revert\b|reset --hard|checkout (?:\S+ )?-- |restore [^-]|restore --sou)"
 _INFRASTRUCTURE = (
     r"(?i)api error|(?:rate|usage).limit|overloaded|could not resolve host|network is unreachable|ECONNRESET|ENOTFOUND"
     r"|connection (?:reset|timed out)|temporary failure in name|bad gateway|service unavailable|stream disconnected"
 )
+# A standard is often put as a question or a wish, which the turn flags miss.
+_PREFERENCE = (
+    r"(?i)\b(?:always|never|instead of|rather than|prefer|conventions?|from now on|remember|claude\.md|agents\.md"
+    r"|(?:should(?:n['’]?t| not)?|don['’]?t|do not|why not|we|(?:can|could)(?:n['’]?t)? (?:we|you))"
+    r" (?:\w+ ){0,2}us(?:e|ing)"
+    r"|(?:please|but) (?:don['’]?t|do not)|^(?:don['’]?t|do not|stop|use)|you (?:keep|forgot|didn['’]?t|should)"
+    r"|why (?:did|do|are) you)\b"
+)
+_LONGEST_ASIDE = 600
 _TELLING = r"(?i)error|fatal|fail|not found|denied|no such|cannot|unknown|invalid|not permitted"
+
+
+def prefers(words: str) -> bool:
+    return len(words) <= _LONGEST_ASIDE and patterns.found(_PREFERENCE, words)
 
 
 def is_revert(entry: Entry) -> bool:
@@ -40,7 +53,8 @@ def _only_infrastructure(entries: list[Entry]) -> bool:
 
 def _derive(session: Session) -> Tables:
     own = [entry for entry in session.entries if entry.own]
-    row = sum(map(is_error, own)), sum(map(is_revert, own)), _only_infrastructure(own)
+    preferences = sum(prefers(entry.step.text) for entry in own if type(entry.step) is Say)
+    row = sum(map(is_error, own)), sum(map(is_revert, own)), preferences, _only_infrastructure(own)
     return {"trouble": [row] if own else []}
 
 
@@ -50,7 +64,7 @@ TROUBLE = Derivation(
     {
         "trouble": """(
             session INTEGER PRIMARY KEY, errors INTEGER NOT NULL, reverts INTEGER NOT NULL,
-            only_infrastructure INTEGER NOT NULL
+            preferences INTEGER NOT NULL, only_infrastructure INTEGER NOT NULL
         )"""
     },
     _derive,

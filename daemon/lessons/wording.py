@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from daemon.mining.people import speech
 
+ALIKE = 0.5
 _FEWEST_WORDS = 3
 _MARKERS = frozenset(
     speech.stems("always never ever not no don dont avoid use using instead rather than only must every each into its")
@@ -56,7 +57,7 @@ def _sides(text: str) -> tuple[frozenset[str], frozenset[str]]:
 
 
 def same(text: str, other: str) -> bool:
-    return likeness(text, other) >= 0.5 and not opposed(text, other)
+    return likeness(text, other) >= ALIKE and not opposed(text, other)
 
 
 def passage_with(text: str, documents: Iterable[str], enough: float) -> str | None:

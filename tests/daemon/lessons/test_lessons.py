@@ -81,7 +81,7 @@ def test_sightings_merge_raise_confidence_promote_and_spread(home):
     assert (second["id"], second["admitted_by"], record) == (first["id"], ["A2"], {"added": 1, "merged": 1})
     assert second["confidence"] > first["confidence"]
     assert home.proposals()[CENTS["title"]]["rule"]["scope_repos"] == ["shop"]
-    learn(home, "c", CENTS | {"rule": "No fractions for prices."}, cwd="/home/ann/bank")
+    learn(home, "c", CENTS | {"rule": "Never store money as a fraction; round prices early."}, cwd="/home/ann/bank")
     (third,), record = swept(home)
     assert (third["target"], record) == ("~/.claude/CLAUDE.md", {"merged": 1, "promoted": 1})
     assert "scope_repos" not in home.proposals()[CENTS["title"]]["rule"]

@@ -37,7 +37,7 @@ def test_a_shaped_standard_is_replayed_reported_and_filed_like_a_mined_rule(home
     session(home, "a", edit("cart.py", "price: float  # amounts with tax"))
     reader = shaper(home, TOO_WIDE, CHECK)
     assert sweep(home, reader)["calls"] == 3
-    assert "before it: edit cart.py: price: float" in reader.prompts[1]
+    assert "before: edit cart.py: price: float" in reader.prompts[1]
     assert 'failed: it should stay silent on [{"edit":"cart.py","added":"price: int"}]' in reader.prompts[2]
     row = home.proposals()["No float prices"]
     assert (row["decision"], row["origin"], row["fires"], row["quotes"][0]["quote"]) == (
