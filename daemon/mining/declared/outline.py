@@ -54,7 +54,7 @@ class Section:
 
 
 def tidy(text: str) -> str:
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", " ").translate(_QUOTES)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").translate(_QUOTES)
 
 
 def globs(text: str) -> list[str]:

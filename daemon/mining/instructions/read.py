@@ -1,7 +1,7 @@
 """From files on disk to snapshots: bounded, redacted, dated, and with their imports."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from daemon.hosts.files import printable
@@ -13,17 +13,27 @@ from store.snapshots import Snapshot
 
 MAX_CHARACTERS = 1_000_000
 MAX_IMPORT_DEPTH = 5
+_OUTSIDE = "is outside the repository, so it was not read. Pass it with --instructions"
 _PROSE = (".md", ".mdc", ".markdown", ".txt")
 
 
-def snapshots(found: list[Found], name: Callable[[Path], str], home: str) -> Iterator[tuple[Path, Snapshot]]:
-    """Each file once, however many names or imports lead to it."""
+def snapshots(
+    found: list[Found], name: Callable[[Path], str], home: str, inside: Sequence[Path] = ()
+) -> Iterator[tuple[Path, Snapshot]]:
+    """Each file once, however many names or imports lead to it.
+
+    A repository's text is someone else's, so `inside` keeps it from pulling a private file into rules that get shared.
+    """
+    bounds = [os.path.realpath(folder) for folder in inside]
     waiting = [(item, 0) for item in found]
     seen: set[str] = set()
     for item, depth in waiting:
         if (real := os.path.realpath(item.file)) in seen or len(seen) >= MAX_FILES:
             continue
         seen.add(real)
+        if bounds and item.role == "instructions" and not any(map(Path(real).is_relative_to, bounds)):
+            yield item.file, Snapshot(printable(name(item.file)), item.role, "", error=_OUTSIDE)
+            continue
         yield item.file, (snapshot := _snapshot(item, printable(name(item.file))))
         if item.role == "instructions" and depth < MAX_IMPORT_DEPTH:
             for target in declared.imports(snapshot.text):

@@ -20,11 +20,12 @@ def refresh(store: Store, environment: Mapping[str, str]) -> None:
     before: dict[str, dict[str, str]] = store.note(_STAMPS) or {}
     stored = cache(partial(snapshots.latest, store))
     stamps = {}
-    for root, tops in {"": [host.root(environment) for host in HOSTS.values()], **_checkouts(store, home)}.items():
+    hosts = [host.root(environment) for host in HOSTS.values()]
+    for root, tops in {"": hosts, **_checkouts(store, home)}.items():
         watched = [str(path) for top in tops for path in find.watched(top, own=not root)]
         stamps[root] = _stamps([*watched, *before.get(root, ())])
         if stamps[root] != before.get(root):
-            files = _read(root, tops, home)
+            files = _read(root, tops, home, hosts)
             stamps[root] = _stamps([*map(str, files), *watched]) | {path: stamps[root][path] for path in watched}
             with store.transaction():
                 snapshots.save(store, root, stored().get(root, {}), list(files.values()))
@@ -63,7 +64,7 @@ def _checkouts(store: Store, home: str) -> dict[str, list[Path]]:
     return dict(chosen.values())
 
 
-def _read(root: str, tops: list[Path], home: str) -> dict[Path, Snapshot]:
+def _read(root: str, tops: list[Path], home: str, hosts: list[Path]) -> dict[Path, Snapshot]:
     from daemon.mining.instructions import read
 
     def name(file: Path) -> str:
@@ -72,7 +73,7 @@ def _read(root: str, tops: list[Path], home: str) -> dict[Path, Snapshot]:
         return f"~/{file.relative_to(home)}" if file.is_relative_to(home) else str(file)
 
     found = [item for top in tops for item in (find.in_repository if root else find.of_person)(top)]
-    return dict(read.snapshots(found, name, home))
+    return dict(read.snapshots(found, name, home, inside=[*tops, *hosts] if root else ()))
 
 
 def _stamps(paths: Iterable[str]) -> dict[str, str]:

@@ -1,0 +1,63 @@
+import pytest
+
+from daemon.mining import declared
+from store.snapshots import Written
+from tests.daemon.mining.declared.support import compiled
+
+FILE = """# Shop
+
+## Before committing
+- Run `make lint`
+
+## Never
+- Edit `gen/`
+- Use `git push --force`
+"""
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\ufeff" + FILE.replace("\n", "\r\n"),
+        FILE.replace("\n", "\r"),
+        *(FILE.replace("\n- ", f"\n{marker}") for marker in ("* ", "+ ", "1. ", "1) ", "• ", "- [ ] ", "-\t")),
+        FILE.replace("## Never", "NEVER\n-----").replace("## Before committing", "**Before Committing:**"),
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_same_checks(saved):
+    titles = ["Run make lint before committing", "Do not edit gen/", "Do not run git push --force"]
+    assert [check.rule.title for check in compiled(saved).checks] == titles
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("## Never\n- Edit `gen/`", "Never: Edit `gen/`"),
+        ("`gen/` is generated. Do not edit it.", "`gen/` is generated. Do not edit it."),
+        ("- `key.pem` is private\n  - Never commit this file", "`key.pem` is private: Never commit this file"),
+        ("| Avoid | Use |\n|-|-|\n| `npm` | `pnpm` |", "Avoid: `npm`; Use: `pnpm`"),
+        ("## Before pushing\n```\nmake ci\n```\nOr combined: `make ci`", "Before pushing: `make ci`"),
+    ],
+)
+def test_a_quote_makes_sense_alone(text, quote):
+    assert [check.declaration.text for check in compiled(text).checks] == [quote]
+
+
+def test_a_rule_cites_its_heading_and_the_commit_of_its_own_line():
+    written = (Written("aaaaaaa", 1), Written("bbbbbbb", 2))
+    (check,) = compiled("# Git\nNever run `git stash`.", written=written).checks
+    assert (check.rule.source_ref, check.declaration.since) == ("CLAUDE.md@bbbbbbb#Git", 2)
+
+
+def test_a_directive_that_is_left_says_why_and_narrative_is_not_listed():
+    (left,) = compiled("The shop sells tea. Never run `make seed` on a full moon.").left
+    assert left.text == "Never run `make seed` on a full moon."
+    assert '"on a full moon"' in left.why_not
+
+
+def test_a_prescribed_command_that_fails_is_corrected_and_a_banned_one_is_not_blamed():
+    prescribed, banned = (
+        compiled(f"{opening} `pytest --fast` on a full moon.").left for opening in ("Always run", "Never run")
+    )
+    assert declared.blamed(prescribed, "pytest --fast", "pytest")[1] == "Always run `pytest` on a full moon."
+    assert declared.blamed(banned, "pytest --fast", "pytest") is None
