@@ -32,7 +32,9 @@ def item(merged: Merged) -> Item:
 def recurring(merged: Merged) -> Item:
     since = f"{count(len(merged.recurred), 'session')} since you accepted it"
     text = f"It came up in {since}, last on {day(max(session.ended for session in merged.recurred))}."
-    return Item(f"{one_line(merged.lesson.title)}: {text} It moves up at session start.", merged.id)
+    is_note = merged.entry and merged.entry.rule.lane == "note"
+    then = "It moves up at session start." if is_note else f"`rules show {merged.id}` has its record."
+    return Item(f"{one_line(merged.lesson.title)}: {text} {then}", merged.id)
 
 
 def refused(merged: Merged) -> Item:

@@ -13,9 +13,8 @@ from daemon.findings.proposals import Proposal
 from daemon.findings.report import Report
 from daemon.ingest.history import Selection
 from daemon.lessons import merging, queue, record, routing, sweep
-from daemon.lessons.candidates import READER
 from daemon.lessons.merging import Merged
-from daemon.lessons.recorded import LESSON
+from daemon.lessons.source import LESSON, READER
 from store.database import Store
 from store.reading_events import Swept
 

@@ -11,7 +11,7 @@ from daemon.ingest import activity, counts, history, reading, repos, scan, settl
 from daemon.ingest.commit import Committer
 from daemon.ingest.outcome import Outcome
 from daemon.ingest.reading import Piece, Task
-from daemon.lessons.candidates import from_readings
+from daemon.lessons.source import from_readings
 from daemon.lessons.trouble import TROUBLE
 from daemon.mining import candidates, clues
 from daemon.mining.instructions import refresh

@@ -14,8 +14,8 @@ from daemon.findings.probes import Probe
 from daemon.findings.proposals import Proposal
 from daemon.ingest.history import History, SessionRow
 from daemon.lessons import readings
-from daemon.lessons.candidates import READER, for_sentences
 from daemon.lessons.readings import Reading
+from daemon.lessons.source import READER, for_sentences
 from daemon.mining import candidates
 from daemon.mining.candidates import Mined
 from daemon.mining.check import Check, Declaration

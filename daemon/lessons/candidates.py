@@ -1,51 +1,31 @@
 """Candidates from readings. They are stored, replayed and decided with the mined ones."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from daemon import versions
 from daemon.engine.schema import Rule
-from daemon.lessons import bodies, merging, readings, shapes, topics, wording
+from daemon.lessons import bodies, readings, shapes, topics, wording
+from daemon.lessons.merging import Merged
 from daemon.lessons.readings import Reading
-from daemon.lessons.recorded import LESSON
+from daemon.lessons.source import LESSON, READER
 from daemon.lessons.topics import Topic
 from daemon.mining import candidates
-from daemon.mining.candidates import Mined
 from daemon.mining.check import Check, Declaration, Weighing, id_of
 from daemon.mining.instructions import find
 from daemon.mining.people.drafts import ENOUGH
-from daemon.rulebook import book, marks
+from daemon.rulebook import marks
+from daemon.rulebook.book import Entry
 from store.database import Store
-from store.reading_events import LESSON_ORDER
-
-READER = "reader"
 
 
-def from_readings(store: Store) -> tuple[object, Callable[[], Mined]]:
-    """What they depend on besides the mined sources, and how to find them."""
-    version = readings.version(store)
-    if version == readings.NOTHING:
-        return None, lambda: _ranked(store, [], Mined())
-    return (version, book.version(store), versions.of_code("lessons")), lambda: _mine(store)
+def of(store: Store, lessons: list[Merged]) -> list[Check]:
+    read, shaped = readings.every(store), shapes.stored(store)
+    checks = [check for topic in topics.of_readings(read, lessons) for check in _checks(topic, shaped.get(topic.id))]
+    return [*checks, *of_sentences(store, candidates.everything(store).left), *_written(read)]
 
 
-def _mine(store: Store) -> Mined:
-    read, lessons, shaped = readings.every(store), merging.lessons(store), shapes.stored(store)
-    found = [*topics.of_readings(read, lessons), *topics.of_sentences(candidates.everything(store).left)]
-    checks = [check for topic in found for check in _checks(topic, shaped.get(topic.id))]
-    return _ranked(store, lessons, Mined([*checks, *_written(read)]))
-
-
-def _ranked(store: Store, lessons: list[merging.Merged], mined: Mined) -> Mined:
-    """The hook cannot afford to merge lessons, so their order at session start is left for it."""
-    with store.transaction():
-        store.set_note(LESSON_ORDER, [each.entry.id if each.entry else each.id for each in lessons])
-    return mined
-
-
-def for_sentences(store: Store, sentences: list[Declaration]) -> list[Check]:
-    """Of instruction files that are given for one run."""
-    shaped = shapes.stored(store) if sentences else {}
+def of_sentences(store: Store, sentences: list[Declaration]) -> list[Check]:
+    shaped = shapes.stored(store)
     return [check for topic in topics.of_sentences(sentences) for check in _checks(topic, shaped.get(topic.id))]
 
 
@@ -62,9 +42,17 @@ def compiled(topic: Topic) -> Rule | None:
 def _checks(topic: Topic, shaped: Rule | None) -> Iterator[Check]:
     """The check is preferred, and the note is what is left if replay speaks against it."""
     if rule := shaped or compiled(topic):
-        yield _check(topic, rule.body())
+        yield _promoted(topic, rule, topic.filed_note) if topic.filed_note else _check(topic, rule.body())
     if topic.note:
         yield _check(topic, topic.note | {"title": bodies.title(topic.note["title"]), "delivery": "session_context"})
+
+
+def _promoted(topic: Topic, rule: Rule, note: Entry) -> Check:
+    """The person has answered the note, not its check, so that is a new candidate which would replace it."""
+    same_title = marks.title(rule) == marks.title(note.rule)
+    title = bodies.title(f"Check: {rule.title}") if same_title else rule.title
+    body = rule.body() | {"title": title, "supersedes_rule_id": note.id}
+    return _check(topic._replace(id=id_of("promoted", topic.id)), body)
 
 
 def _check(topic: Topic, body: dict[str, Any]) -> Check:

@@ -36,7 +36,7 @@ Few = Field(max_length=MAX_ITEMS)
 class Answer(BaseModel):
     """Part of what a reader writes."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

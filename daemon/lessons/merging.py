@@ -9,7 +9,7 @@ from daemon.ingest.history import DAY, SessionRow
 from daemon.lessons import readings, rubric, wording
 from daemon.lessons.facets import Admit, Lesson, Objection, Reject
 from daemon.lessons.readings import Reading
-from daemon.lessons.recorded import LESSON
+from daemon.lessons.source import LESSON
 from daemon.mining.check import Sighting, id_of
 from daemon.rulebook import book
 from daemon.rulebook.book import Entry
@@ -130,7 +130,7 @@ def merge(read: Iterable[Reading], entries: Iterable[Entry], sessions: list[Sess
             id = kin.id if kin else id_of(LESSON, reading.session.id, wording.plain(lesson.rule))
             found.setdefault(id, Merged(id)).seen.append(Seen(reading, lesson))
     latest = {session.repo: session.ended for session in sorted(sessions, key=lambda session: session.ended)}
-    filed = sorted(entries, key=lambda entry: (entry.state != "active", not entry.in_play))
+    filed = sorted(entries, key=lambda entry: (entry.state != "active", not entry.in_play, entry.rule.lane != "note"))
     for each in found.values():
         each.entry = next((entry for entry in filed if _is_filed_as(each, entry)), None)
         each.idle_days = (max(latest[repo] for repo in each.repos) - max(s.ended for s in each.sessions)) / DAY

@@ -9,13 +9,11 @@ from daemon.hosts.reading import readers
 from daemon.ingest import history
 from daemon.ingest.history import SessionRow
 from daemon.lessons import wording
+from daemon.lessons.source import LESSON
 from daemon.mining.documents import Document
 from daemon.mining.instructions import sources
 from daemon.rulebook import book, marks
 from store.database import Store
-
-LESSON = "lesson"
-"""The `source` of a lesson's rule."""
 
 _SAID = 0.75
 _MAX_MEMORY = 200_000

@@ -7,7 +7,6 @@ from daemon.engine.schema import MAX_STATEMENT
 from daemon.lessons import wording
 from daemon.lessons.facets import Lesson, Route
 from daemon.lessons.merging import Merged
-from daemon.mining.people.drafts import as_sentence
 
 PLACES: dict[Route, str] = {
     "hook": "a hook rule",
@@ -35,7 +34,7 @@ class Routed(NamedTuple):
 
 def statement(lesson: Lesson) -> str:
     """What the agent is told: as much of the rule, its reason and its occasion as fits."""
-    rule, why = _closed(lesson.rule), as_sentence(lesson.why)
+    rule, why = _closed(lesson.rule), _closed(lesson.why)
     when = "" if wording.share(lesson.applies_when, lesson.rule) > 0.5 else f" ({lesson.applies_when.rstrip('.')})"
     return next(text for text in (f"{rule} {why}{when}", f"{rule} {why}", lesson.rule) if len(text) <= MAX_STATEMENT)
 

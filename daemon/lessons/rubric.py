@@ -29,7 +29,7 @@ _PERSONAL = (
     (re.compile(r"(?<![\w.+-])(?!git@)[\w.+-]{1,64}@(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,24}\b"), "<e-mail>"),
     (re.compile(r"/(?:home|Users)/[^/\s]+"), "~"),
 )
-_NO_TRIGGER = wording.gist("always any anytime time everywhere general generally coding code working work task writing")
+_NO_TRIGGER = "always any anytime time everywhere general generally coding code working work task writing"
 
 
 def judged(lesson: Lesson, session: SessionRow, provenance: Provenance, recorded: Recorded, has_tools: bool) -> Lesson:
@@ -41,7 +41,7 @@ def judged(lesson: Lesson, session: SessionRow, provenance: Provenance, recorded
         reject["R7"] = Objection(code="R7", note=f"in {where}")
     elif source := provenance.planted(lesson.rule) or (lesson.text and provenance.planted(lesson.text)):
         reject["R6"] = Objection(code="R6", note=f"it is from {source}")
-    if wording.gist(lesson.applies_when) <= _NO_TRIGGER:
+    if wording.gist(lesson.applies_when) <= wording.gist(_NO_TRIGGER):
         reject.setdefault("R4", Objection(code="R4"))
     prose = lesson.model_dump(include={"title", "rule", "why", "applies_when", "target", "text"}, exclude_none=True)
     grounds = {

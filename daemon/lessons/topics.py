@@ -10,6 +10,7 @@ from daemon.lessons.merging import Merged
 from daemon.lessons.readings import Reading
 from daemon.mining.check import Declaration, Origin, Sighting, id_of
 from daemon.mining.people.drafts import ENOUGH
+from daemon.rulebook.book import Entry
 
 
 class Topic(NamedTuple):
@@ -25,6 +26,7 @@ class Topic(NamedTuple):
     wants_a_check: bool = True
     declaration: Declaration | None = None
     overruled: tuple[Sighting, ...] = ()
+    filed_note: Entry | None = None
 
 
 def of_sentences(sentences: Iterable[Declaration]) -> list[Topic]:
@@ -54,6 +56,7 @@ def _lesson(merged: Merged) -> Topic:
         merged.sightings,
         note,
         wants_a_check=merged.promoted or lesson.route in ("hook", "lint", "path_rule"),
+        filed_note=merged.entry if merged.entry and merged.entry.rule.lane == "note" else None,
     )
 
 

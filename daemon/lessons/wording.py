@@ -3,17 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
-
-from daemon.mining.people import speech
 
 ALIKE = 0.5
 _FEWEST_WORDS = 3
-_MARKERS = frozenset(
-    speech.stems("always never ever not no don dont avoid use using instead rather than only must every each into its")
-)
-_NEGATION = rf"{speech.FORBIDS}|\b(?:not|avoid|instead of|rather than|no)\b"
+_MARKERS = "always never ever not no don dont avoid use using instead rather than only must every each into its"
 _PLAIN = str.maketrans("‘’“”–—", "''\"\"--", "`*")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
@@ -21,11 +16,22 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 @lru_cache(maxsize=20_000)
 def gist(text: str) -> frozenset[str]:
     """Chinese and Japanese have no spaces, so there each pair of characters counts as a word."""
+    return _words(text) - _markers()
+
+
+@cache
+def _markers() -> frozenset[str]:
+    return _words(_MARKERS)
+
+
+def _words(text: str) -> frozenset[str]:
+    from daemon.mining.people import speech  # slow to import, and a store with no reading never needs it
+
     found: set[str] = set()
     for word in speech.stems(text):
         unspaced = "\u3040" <= word[0] <= "\u9fff" and len(word) > 1
         found.update(map("".join, pairwise(word)) if unspaced else [word])
-    return frozenset(found - _MARKERS)
+    return frozenset(found)
 
 
 def share(of: str, within: str) -> float:
@@ -48,9 +54,12 @@ def opposed(text: str, other: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _sides(text: str) -> tuple[frozenset[str], frozenset[str]]:
+    from daemon.mining.people import speech
+
+    negation = rf"(?i){speech.FORBIDS}|\b(?:not|avoid|instead of|rather than|no)\b"
     asked, banned = [], []
     for clause in re.split(r"[;:.!]\s|[。；]", text):
-        before, *after = re.split(f"(?i){_NEGATION}", clause, maxsplit=1)
+        before, *after = re.split(negation, clause, maxsplit=1)
         asked.append(before)
         banned += after
     return gist(" ".join(asked)), gist(" ".join(banned))

@@ -11,6 +11,7 @@ from daemon.lessons import merging, wording
 from daemon.service import news
 from store.database import open_store
 from tests.daemon.lessons.support import CENTS, QUOTE, StandIn, facet, mark, session
+from tests.daemon.lessons.test_shaping import CHECK, answer
 from tests.support import SHOP
 
 SEED = CENTS | {"title": "Seed first", "rule": "Seed the catalogue fixtures ahead of checkout runs.", "admit": ["A3"]}
@@ -123,6 +124,18 @@ def test_accepted_lessons_share_the_budget_and_one_that_recurs_moves_up(home, mo
     assert ("Seed the" in told, "integer cents" in told) == (False, True)
     assert "It came up in 1 session since you accepted it" in home.run("sweep").output
     assert at_session_start(home, "s3", f"/tmp/{paths.READER_FOLDER}x/shop") == "{}"
+
+
+def test_an_accepted_lesson_that_recurs_is_promoted_to_a_check_which_replaces_it(home):
+    learn(home, "a", CENTS)
+    accept(home, id := swept(home)[0][0]["id"])
+    learn(home, "b", CENTS, days=6)
+    assert swept(home)[1] == {"merged": 1, "promoted": 1, "recurred": 1}
+    answer(home, CHECK | {"title": CENTS["title"]})
+    (row,) = home.json("sweep")["proposals"]
+    accept(home, row["id"])
+    assert {each["id"]: each["state"] for each in home.json("list")} == {id: "superseded", row["id"]: "active"}
+    assert (home.json("sweep")["proposals"], [each["state"] for each in swept(home)[0]]) == ([], ["accepted"])
 
 
 def test_a_dismissed_lesson_is_not_offered_again(home):
