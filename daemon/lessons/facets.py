@@ -23,6 +23,7 @@ Category = Literal[
 Outcome = Literal["achieved", "mostly", "partial", "not"]
 Admit = Literal["A1", "A2", "A3", "A4"]
 Reject = Literal["R1", "R2", "R3", "R4", "R5", "R6", "R7"]
+NEED_THE_CODE: tuple[Reject, ...] = ("R1", "R3")
 Route = Literal[
     "hook", "instruction", "path_rule", "skill", "memory", "subagent", "command", "setting", "lint", "task", "person"
 ]

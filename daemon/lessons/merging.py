@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from daemon.ingest import history
 from daemon.ingest.history import DAY, SessionRow
-from daemon.lessons import readings, rubric, wording
-from daemon.lessons.facets import Admit, Lesson, Objection, Reject
+from daemon.lessons import readings, wording
+from daemon.lessons.facets import NEED_THE_CODE, Admit, Lesson, Objection, Reject
 from daemon.lessons.readings import Reading
 from daemon.lessons.source import LESSON
 from daemon.mining.check import Sighting, id_of
@@ -83,7 +83,7 @@ class Merged:
 
     @property
     def unchecked(self) -> tuple[Reject, ...]:
-        return () if any(each.lesson.checked_code for each in self.seen) else rubric.NEED_THE_CODE
+        return () if any(each.lesson.checked_code for each in self.seen) else NEED_THE_CODE
 
     @property
     def recurred(self) -> list[SessionRow]:

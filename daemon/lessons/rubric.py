@@ -4,7 +4,7 @@ import re
 
 from daemon.ingest.history import SessionRow
 from daemon.lessons import wording
-from daemon.lessons.facets import Admit, Lesson, Objection, Reject
+from daemon.lessons.facets import NEED_THE_CODE, Admit, Lesson, Objection, Reject
 from daemon.lessons.provenance import Provenance
 from daemon.lessons.recorded import Recorded
 
@@ -23,7 +23,6 @@ REJECTS: dict[Reject, str] = {
     "R6": "not from your own words",
     "R7": "already recorded",
 }
-NEED_THE_CODE: tuple[Reject, ...] = ("R1", "R3")
 
 _PERSONAL = (
     (re.compile(r"(?<![\w.+-])(?!git@)[\w.+-]{1,64}@(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,24}\b"), "<e-mail>"),

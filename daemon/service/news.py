@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from daemon.findings import effect, report, upkeep
 from daemon.ingest import history
-from daemon.lessons.recorded import LESSON
+from daemon.lessons.source import LESSON
 from daemon.rulebook import book, repobook
 from daemon.service import lessons
 from daemon.settings import Settings

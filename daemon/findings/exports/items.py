@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 from daemon.engine.schema import Rule
 from daemon.findings.exports import bodies, private
 from daemon.findings.proposals import Proposal
-from daemon.lessons.candidates import READER
-from daemon.lessons.recorded import LESSON
+from daemon.lessons.source import LESSON, READER
 from daemon.mining.check import Check
 from daemon.rulebook import marks
 from daemon.rulebook.drafts import WRITTEN
