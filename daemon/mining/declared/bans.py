@@ -42,7 +42,9 @@ _AFTER = (
 _ITEM = rf"{_BEFORE}{TERM}{_AFTER}(?: like {TERMS})?"
 _OBJECT = re.compile(rf"({_ITEM}(?:{JOIN}(?:no |never )?{_ITEM})*)(?: inline)?")
 _PLAIN = r"(?!(?:in|on|for|to|with|without|when|if|unless|from|that|of|existing|applied|merged|other)\b)[a-z/-]+"
-_INSTANCES = re.compile(rf"(?:{_PLAIN},? ){{1,4}}(?:like|such as|e\.g\.?,?) ({TERMS})")
+_INSTANCES = re.compile(
+    rf"(?:{_PLAIN},? ){{1,4}}(?:like|such as|e\.g\.?,?) ({TERMS}(?:{JOIN}(?:{_PLAIN} ){{1,3}}like {TERMS})*)"
+)
 _GENERATED = re.compile(
     rf"(?:the |any )?(?:auto-)?(?:generated|vendored|compiled|built) (?:\w+ ){{1,2}}(?:in|under|at) ({TERMS})"
 )
@@ -95,7 +97,7 @@ _MEANS = re.compile(
 )
 _ANYTHING = tools.words("""
     the a any your new all anything things files code changes packages dependencies deps tests processes server project
-    app manually directly suite test own my containers
+    app manually directly suite test own my containers it
 """)
 _FLAG_FOR = re.compile(rf" (?:with|to|on|for|in|when (?:running|using|calling)) (§c\d+(?:{JOIN}§c\d+)*)")
 

@@ -8,14 +8,14 @@ from daemon.mining.declared.terms import TERM, TERMS
 VERBS = (
     "use|run|call|prefer|install|format|lint|test|build|import|write|log|search|manage|add|throw|raise|edit|update|pass"
     "|execute|invoke|start|stage|commit|push|create|make|keep|put|go through|access|read|modify|change|regenerate"
-    "|include|stick to|stick with|reach for|return|compare|type-check|favou?r|choose|go with|set"
+    "|include|stick to|stick with|reach for|return|compare|type-check|favou?r|choose|go with|set|type"
 )
 _NEGATION = r"never|do not|don't|dont|avoid|must not|mustn't|should not|shouldn't"
 _STARTS = rf"(?:{_NEGATION}|always|please|instead(?! of)|only use|(?:just |we )?(?:{VERBS}) )"
 _BREAK = re.compile(
     r"(?:; | ?[—–] ?| --? | ?(?:→|->|=>) ?)(?!unless|except|until|without|only (?:if|when|in)|if |when "
     r"|(?:not|never) §)"
-    rf"|,? (?:and|but|so|then) (?=(?:{_NEGATION}|always)\b(?! §))|, (?:but|so) (?={_STARTS}|§|it|they)"
+    rf"|,? (?:and|but|so|then) (?=(?:must never|{_NEGATION}|always)\b(?! §))|, (?:but|so) (?={_STARTS}|§|it|they)"
     r"|, which (?=(?:must|should) (?:not|never) be )|,? but (?=(?:fine|ok|allowed) )"
     r"|(?<!read-only),? and (?=(?:is|are) (?:therefore )?(?:not|never|banned|forbidden)\b)|, (?=only (?:§c|use ))"
 )
@@ -121,7 +121,11 @@ def opening(clause: str) -> tuple[str, str]:
 def plain(clause: str) -> list[str]:
     """One clause may say two things: "use X, not Y" offers one and bans the other."""
     clause = re.sub(rf" and (?={TERM} (?:instead of|rather than) )", ", use ", clause)
-    clause = re.sub(r"^not (§c\d+), not ", r"never \1, never ", clause)
+    clause = re.sub(r"(?<=not §c)(\d+), not (?=§c)", r"\1 or ", clause)
+    clause = re.sub(
+        r"^make (?:your |all )?(?:changes|edits) (?:in|to) (§p\d+), (?:never|not) (?:in|to) ", r"edit \1, not ", clause
+    )
+    clause = re.sub(r"^not (?=§c\d+ or §c)", "never ", clause)
     clause = _NAMES_A_TOOL.sub(r"use \1", clause)
     if turned := _CONTRAST_FIRST.match(clause):
         clause = f"{turned[2] or 'use'} {turned[3] or turned[5]} instead of {turned[1] or turned[4]}"

@@ -63,7 +63,7 @@ _GENERAL = re.compile(
 _CONDITION = re.compile(
     r"(?:only )?(?:if|when|while|during|unless|until|in case|on (?!every|each))\b|for (?!all|every|any|ai"
     r"|claude|agents)"
-    r"|(?:windows|macos|linux|ci|production|staging)(?: only| users)?$|\w+ing (?:or \w+ing )?an? "
+    r"|(?:windows|macos|linux|production|staging)(?: only| users)?$|\w+ing (?:or \w+ing )?an? "
     r"|.*\b(?:optional|hotfix(?:es)?|failures|troubleshooting)\b"
 )
 _QUOTED = re.compile(

@@ -23,7 +23,7 @@ _CARRIES = r"(?:be|have|include|use|pass|set|specify|carry|get|contain|be (?:giv
 _GIVE = r"(?:always )?(?:pass|add|use|include|set|specify|give|append)"
 _TO = (
     r"(?:to|with|on|for|in|when (?:you )?(?:running|run|using|calling|invoking)"
-    r"|(?:whenever|every time) you (?:run|use|call))"
+    r"|(?:whenever|every time) you (?:run|use|call|invoke))"
 )
 _THROUGH = r"(?:through|via|with|using|under|as|inside)"
 _THIS = r"(?P<way>§c\d+)"
@@ -103,6 +103,7 @@ def _only_this(found: re.Match[str], bounds: Limits, lexicon: Lexicon) -> list[D
 def _everywhere(found: re.Match[str], bounds: Limits, lexicon: Lexicon) -> list[Draft]:
     places, needed = areas.named(found["place"], lexicon), lexicon.terms(found["extra"])[0]
     bounds.only("inside", "outside")
+    bounds.inside = areas.within(bounds.inside, areas.named(found["folder"] or "", lexicon))
     if places == [TESTS] and needed.text.startswith("t."):
         bounds.inside = areas.within(bounds.inside, [areas.of_path("*_test.go")])
         bounds.outside = [area for area in bounds.outside if area != TESTS]
@@ -115,7 +116,7 @@ def _everywhere(found: re.Match[str], bounds: Limits, lexicon: Lexicon) -> list[
     return [snippets.require(_OPENERS[ending], "script" if ending == "sh" else "file", needed, bounds)]
 
 
-_EXTRA, _PLACE = rf"(?P<extra>{TERM})", rf"(?P<place>{AREAS})"
+_EXTRA, _PLACE = rf"(?P<extra>{TERM})", rf"(?P<place>{AREAS})(?: (?:in|under) (?P<folder>§p\d+))?"
 _PYTHON = r"(?:all )?python(?: commands| scripts| code)?"
 _GRAMMAR = [
     (re.compile(pattern), build)

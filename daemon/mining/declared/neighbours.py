@@ -27,6 +27,14 @@ _SUBJECT = re.compile(
 _PRODUCT = re.compile(
     rf" (?:writes|generates|produces|creates|regenerates|overwrites|owns|manages) (?:the )?({TERMS})$"
 )
+_RIVAL = re.compile(
+    r"\b(?:replac\w+|supersed\w+|wraps|calls|runs|unlike|than|over|not|instead of|successor (?:to|of))(?: \w+)? §"
+    r"|(?<=\d) (?!is|are|was|will|can|and|or|in|under|like|\w+s\b|\w+ed\b)[a-z-]+(?: [a-z-]+){0,2} /"
+)
+_RUN_IT = re.compile(r"^(always |)(?:run (?:it|this)\b|(?<=always )\b(?=with §f))")
+_LOCKED = re.compile(r"(?:read-only|off[- ]limits)(?:$|, the )")
+_WRAPS = re.compile(r"(?!(?:npm|yarn|bun|pnpm|go|cargo|docker) run)(?:[a-z-]+ ){1,2}(?:run|exec)\b")
+_REPLACED = re.compile(rf" (?:has )?(?:replace[sd]|supersede[sd]) ({TERMS})")
 _REPLACES = re.compile(rf"(?:always )?(?:use|run|prefer|call|import) {TERMS}(?: instead)?")
 _GONE = re.compile(
     rf"(?:the )?({TERMS})(?: \w+)? (?:is|are|has been|was) (?:now )?(?:deprecated|obsolete|legacy|broken|removed|gone"
@@ -71,6 +79,8 @@ class Neighbours:
                 self._except(words, given)
             elif _OFFERS.match(words):
                 given.allowed += self._lexicon.terms(words)
+            else:  # a wrapper that is named beside a ban is how the banned program should be started
+                given.allowed += [term for term in self._lexicon.terms(words) if _WRAPS.match(term.text)]
         named = self._lexicon.terms(" ".join([*(other.words for other in sentence.clauses), *sentence.labels]))
         given.topic = [Term(COMMAND, term.text.split(" -")[0]) for term in named if term.kind == COMMAND]
         before = self._lexicon.terms(
@@ -85,18 +95,24 @@ class Neighbours:
 
     def resolved(self, at: int, clause: Clause) -> str:
         """With "it" or "this file" replaced by the subject of the nearest clause that has one."""
-        if not (pronoun := _PRONOUN.match(clause.words)):
+        if not (pronoun := _PRONOUN.match(clause.words)) or re.match(
+            r" (?:with|like) §c", clause.words[pronoun.end() :]
+        ):
             return clause.words
         sentence = self._sentences[at]
         earlier = [*self._before(at), *takewhile(lambda other: other != clause, sentence.clauses)]
         verb = pronoun[1] or pronoun[3] or "never edit"
         kinds = "§p|§w" if re.search(r"edit|modify|touch|change|write", verb) else "§"
         for words in [*(other.words for other in reversed(earlier)), *sentence.labels[:2]]:
-            subject = _SUBJECT.match(words)
-            if subject and not re.match(kinds, subject[1]):
+            if not (subject := _SUBJECT.match(words)):
+                continue
+            if successor := _REPLACED.match(words, subject.end()):
+                subject = successor if not re.search(r" (?:it|this|that)\b", pronoun[0]) else None
+            elif not re.match(kinds, subject[1]):
                 subject = _PRODUCT.match(words, subject.end())
-            if subject and not _permits(words):
-                return f"{verb} {subject[1]}{clause.words[pronoun.end() :]}"
+            if not subject or _permits(words) or _RIVAL.search(words, subject.end()):
+                break  # the pronoun may as well stand for something else
+            return f"{verb} {subject[1]}{clause.words[pronoun.end() :]}"
         if pronoun[3] == "never commit":
             return clause.words
         raise UnfitError(NOTHING_NAMED)
@@ -105,7 +121,7 @@ class Neighbours:
         """The order in "`make lint`: run it before you push"."""
         earlier = [*self._before(at), *takewhile(lambda other: other != clause, self._sentences[at].clauses)][-1:]
         subject = re.match(r"§c\d+(?!.*§)", earlier[0].words) if earlier else None
-        return re.sub(r"^(?:always )?run (?:it|this)\b", f"run {subject[0]}", clause.words) if subject else clause.words
+        return _RUN_IT.sub(rf"\1run {subject[0]} ", clause.words).replace("  ", " ") if subject else clause.words
 
     def quote(self, at: int, drafts: list[Draft]) -> str:
         """The sentence, after the one that names what it is about if it does not itself."""
@@ -128,6 +144,8 @@ class Neighbours:
             and (denied := re.fullmatch(rf"({TERMS}) (?:is not|isn't|are not)", clause.words))
         ):
             return f"never use {denied[1]}"
+        if earlier and _LOCKED.match(clause.words) and (path := re.fullmatch(r"(§p\d+)(?: files)?", earlier[0].whole)):
+            return f"never edit {path[1]}"
         if earlier and _REPLACES.fullmatch(clause.words) and (gone := _GONE.fullmatch(earlier[0].whole)):
             return f"never use {gone[1]}"
         return None

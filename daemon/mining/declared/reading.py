@@ -24,16 +24,20 @@ from daemon.mining.declared.sentences import MAX_SENTENCE, Clause, Parser, Sente
 from daemon.mining.declared.terms import CODE, COMMAND, JOIN, Term
 
 _DIRECTIVE = re.compile(r"(?:never|always|use|prefer|only|keep|ensure|make sure) \S|.*\b(?:must|should)\b")
-_FEATURE = re.compile(r"(?i)(?!.*\b(?:never|must|should|always|use|avoid|don't|do not|prefer|keep|ensure|make sure)\b)")
+_FEATURE = re.compile(
+    r"(?i)(?!.*\b(?:never|must|should|always|use|avoid|don't|do not|prefer|keep|ensure|make sure|allowed"
+    r"|permitted|forbidden|banned)\b)"
+)
 _IMPERATIVE = re.compile(rf"(?:{clauses.VERBS}) ")
 _RUNNING = re.compile(
-    r"(?:when|whenever|if|for) (?:you )?(?:(?:(?:run|use|call|invok)\w* )?(§c\d+)"
+    r"(?:when|whenever|if|for) (?:you )?(?:(?:(?:run|use|call|invok)\w* |(?:[a-z]+ ){1,3}with )?(§c\d+)"
     r"|(?:(?:must|need to|have to) )?(?:force[- ])?(commit|push|pull|rebase|merge)(?:t?ing)?)"
 )
 _FLAGS = re.compile(rf"§f\d+(?:{JOIN}§f\d+)*(?: flags?)?")
 _CHECKABLE = re.compile(r"§|commit|\bprs?\b|pull|subject|change|branch")
 _NO_DIRECTIVE = re.compile(
-    r"(?i)\W*no .*\b(?:not available|unavailable|needed|required|necessary|yet|exists?)\b|(?!can |could ).*\?$"
+    r"(?i)when (?:not )?to |th(?:e|is) project uses [^`]*$|\W*no .*\b(?:not available|unavailable|needed|required"
+    r"|necessary|yet|exists?)\b|(?!can |could ).*\?$"
 )
 
 
@@ -82,15 +86,15 @@ class Reader:
         opening = f"{sentence.frame.opening} {clause.opening}".strip()
         if ban := self._around.replaced(at, clause):
             return bans.read(ban, limits.read(opening, self._around.limits(at, clause), lexicon), lexicon)
-        ordered_words = self._around.with_subject(at, clause)
-        if not (clause.is_ban or opening or _CHECKABLE.search(ordered_words)):
+        words = self._around.with_subject(at, clause)
+        if not (clause.is_ban or opening or _CHECKABLE.search(words)):
             return []
         if len(sentence.text) > MAX_SENTENCE:
             raise UnfitError(f"It is longer than {MAX_SENTENCE} characters. Split it into sentences.")
         if sentence.frame.conditional or self._around.follows_a_condition(at):
             raise UnfitError(CONDITIONAL)
         given = self._around.limits(at, clause)
-        if not clause.is_ban and (ordered := sequences.read(ordered_words, opening, given, lexicon)) is not None:
+        if not clause.is_ban and (ordered := sequences.read(words, opening, given, lexicon)) is not None:
             return ordered
         if "§f" in clause.words and (running := _RUNNING.fullmatch(opening)):
             host = running[1] or lexicon.mark(f"git {running[2]}")
@@ -104,7 +108,7 @@ class Reader:
         if clause.is_ban:
             banned = bans.read(self._around.resolved(at, clause), given, lexicon)
             return list(map(self._around.spare_what_is_prescribed, banned))
-        return [] if after_a_ban else needs.read(clause.words, given, lexicon)
+        return [] if after_a_ban else needs.read(words, given, lexicon)
 
     def _commented(self, sentence: Sentence) -> list[Reading]:
         """The commands in a block whose own comment forbids them."""

@@ -217,7 +217,10 @@ _WHOLE_CLAUSES: list[_Rewrite] = [
 ]
 _BANS: list[_Rewrite] = [
     (r"never (?:automatically|proactively) (.+)", r"never \1 unless asked"),
-    (r"never (?:(?:manually|directly|ever|try to|try(?= \w+ing)|attempt to|suggest|(?:the )?use of) )+", "never "),
+    (
+        r"never (?:(?:manually|directly|ever|just(?= §)|try to|try(?= \w+ing)|attempt to|suggest|(?:the )?use of) )+",
+        "never ",
+    ),
     (
         r"never (?:add|introduce|write) (?:any )?(?:new |more )?(?:usages?|uses?|calls?|references?) (?:of|to) ",
         "never use ",

@@ -26,7 +26,7 @@ _MOMENTS = {
     r"(?:asking for|requesting)(?: a)? review": "gh pr create",
     rf"(?:an? |any |every |each )?push(?:es|ing)?{_WORK}(?: to (?:the )?(?:remote|origin|github))?": "git push",
     (
-        rf"(?:(?:open|creat|submitt?|rais|send|fil|mak)(?:e|ing)? )?{_PR}|submit(?:ting)?{_WORK}"
+        rf"(?:(?:open|creat|submitt?|rais|send|fil|mak)(?:e|ing)? )?{_PR}(?: with §c\d+)?|submit(?:ting)?{_WORK}"
         r"(?: for review)?"
     ): "gh pr create",
     rf"merg(?:e|ing)(?: {_PR})?": "gh pr merge",

@@ -45,6 +45,9 @@ _BARE_CODE = re.compile(
 )
 _PRODUCT = re.compile(r"(?i)(?:node|next|vue|nuxt|react|three|express|nest|d3|chart|moment|day)\.js")
 _AFTER_USE = re.compile(r"(?i)\b(?:run|running|use|not|never|of|over) $")
+_IMPORTED = re.compile(
+    r"(?i)(?<=\bimport )(?!(?:any|every)thing|them|it|this|these|directly|code|types)([a-z][\w-]+)(?=[.,;]?$)"
+)
 
 
 class Term(NamedTuple):
@@ -87,7 +90,7 @@ class Lexicon:
         return re.sub(TERM, lambda mark: f"`{self.terms(mark[0])[0].text}`", masked)
 
     def mask(self, text: str) -> str:
-        text = _SPAN.sub(self._mark_span, text.replace("§", " "))
+        text = _SPAN.sub(self._mark_span, _IMPORTED.sub(r"`\1`", text.replace("§", " ")))
         return " ".join(self._mask_bare(text).lower().split())
 
     def _mark_span(self, span: re.Match[str]) -> str:
@@ -133,6 +136,8 @@ def _stands_out(word: str) -> bool:
 def _command_end(text: str, words: list[tuple[int, str]], at: int) -> int:
     """Where a command without backticks ends, if one starts at this word."""
     start, program = words[at][0], words[at][1].lower()
+    if program == "pre-commit" and re.match(r"[:：]| (?:check|step|req|workflow)|$", text[start + len(program) :]):
+        return 0  # a moment, and not the program
     if program not in tools.PROGRAMS and not program.startswith("./"):
         return 0
     end = alone = start + len(program)
@@ -146,5 +151,6 @@ def _command_end(text: str, words: list[tuple[int, str]], at: int) -> int:
             break
         end, last = place + len(word), word.lower()
     if program in tools.EVERYDAY_WORDS and (end == alone or program in ("just", "make", "next", "task")):
-        return end if end > alone and _AFTER_USE.search(text[max(start - 9, 0) : start]) else 0
+        is_contrasted = program in ("python", "node", "docker") and re.match(r"[.,;]?$", text[end : end + 2])
+        return end if (end > alone or is_contrasted) and _AFTER_USE.search(text[max(start - 9, 0) : start]) else 0
     return 0 if end == alone and program.startswith("./") else end

@@ -37,6 +37,7 @@ SUBCOMMANDS = words("""
     destroy dev diff doc down drop exec fetch fix fmt format freeze generate get init install lint lock merge migrate
     mod plan pr prune publish pull push rebase release remove reset restore revert rm run serve start stash status
     switch sync system tag test tidy typecheck uninstall up update upgrade verify vet watch worktree db pip
+    state force-unlock import taint namespace volume rollback downgrade unpublish link submodule
 """)
 
 MANY_USES = words("awk bash cat curl docker echo find git node perl python python3 sed sh sudo")
