@@ -98,7 +98,8 @@ class Reader:
             return ordered
         if "§f" in clause.words and (running := _RUNNING.fullmatch(opening)):
             host = running[1] or lexicon.mark(f"git {running[2]}")
-            opening, clause = "", clause._replace(words=_FLAGS.sub(rf"\g<0> with {host}", clause.words, 1))
+            words = _FLAGS.sub(rf"\g<0> with {host}", words, 1)
+            opening, clause = "", clause._replace(words=words)
         given = limits.read(opening, given, lexicon)
         about_commits = any("commit" in label for label in sentence.labels)
         if (found := messages.read(clause.words, about_commits, given, lexicon)) is not None:
