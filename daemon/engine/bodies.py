@@ -9,7 +9,7 @@ from daemon.engine.specs import arguments
 
 _TEXT = {"git": ("-m", "--message"), "gh": ("-b", "--body", "-t", "--title", "--notes", "-f", "--field", "--raw-field")}
 _FILES = ("-F", "--file", "--body-file", "--notes-file", "--input")
-_WHOLLY_EXPANDED = re.compile(r"(?:\w+=)?(?:\$\{?\w+\}?|\$\((?:cat |<\s*)?([^)]*)\))")
+_WHOLLY_EXPANDED = re.compile(r"(?:\w+=)?(?:\$\{?\w+\}?|\$\((?:cat |<\s*+)?([^)]*)\))")
 
 
 def of(command: Command, files: Mapping[str, str]) -> str | None:

@@ -24,7 +24,7 @@ class Model(BaseModel):
 class CaseStep(Model):
     say: str | None = None
     run: str | None = None
-    exit: int | None = None
+    exit: Annotated[int, Field(gt=-(1 << 32), lt=1 << 32)] | None = None
     output: str | None = None
     edit: str | None = None
     added: str | None = None
@@ -113,7 +113,7 @@ class Ordering(Model):
     armed_by_rx: Pattern | None = None
     path_rx: Pattern | None = None
     path_not_rx: Pattern | None = None
-    min_edits: Annotated[int, Field(ge=1)] = 1
+    min_edits: Annotated[int, Field(ge=1, le=1_000_000)] = 1
     display_name: str | None = None
 
     @model_validator(mode="after")

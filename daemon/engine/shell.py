@@ -15,7 +15,7 @@ from daemon.engine.syntax import Group, Simple, Token
 
 MAX_COMMANDS = 2500  # each is compared with the others
 _MAX_WRAPPERS = 12
-_RUNS_TEXT = re.compile(r"-[a-z]*c[a-z]*|--command")
+_RUNS_TEXT = re.compile(r"-[abd-z]*c[a-z]*|--command")
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
 _EMPTIED_HEREDOC = re.compile(r"\$\(cat <<-? ?\S+\s*\)")
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")

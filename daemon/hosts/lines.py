@@ -22,6 +22,7 @@ BYTES_PER_READ = 16_000_000
 _BUFFER = 1 << 18
 _FINGERPRINT_SPAN = 1 << 16
 _SALVAGE_ATTEMPTS = 200
+_SALVAGE_CHARACTERS = 2 * MAX_LINE  # each open brace of a torn record is read to the tear
 
 
 class Parser(Struct, omit_defaults=True):
@@ -183,16 +184,16 @@ class _Feeder:
 
 def _salvage(text: str) -> Iterator[object]:
     """The whole records on a torn line. An object nested in a record is followed by a comma or a bracket."""
-    end = 0
+    end = wasted = 0
     for _ in range(_SALVAGE_ATTEMPTS):
-        if (start := text.find('{"', end)) < 0:
+        if (start := text.find('{"', end)) < 0 or wasted > _SALVAGE_CHARACTERS:
             return
         try:
             record, end = json.JSONDecoder().raw_decode(text, start)
         except RecursionError:
             return
-        except ValueError:
-            end = start + 1
+        except ValueError as error:
+            end, wasted = start + 1, wasted + getattr(error, "pos", len(text))
             continue
         if text[end : end + 1] not in (",", "]", "}"):
             yield record

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from daemon.hosts.loose import without_surrogates
 
-_LITERAL = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`"""
+_LITERAL = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+(?:`|\\?\Z)"""
 _TOKEN = re.compile(
     rf"""(?s)\btools\.(?P<tool>\w+)\("""
     rf"""|["']?\b(?P<key>cmd|command|workdir|session_id)["']?\s*+:\s*+(?P<value>{_LITERAL}|\d+)"""
@@ -18,6 +18,7 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "", "\n": ""}
 def calls(script: str) -> Iterator[tuple[str, dict[str, str]]]:
     """(tool, literal arguments) in order. A patch counts where its text stands, often before its call."""
     tool, arguments = "", dict[str, str]()
+    patches = "tools.apply_patch" in script
     for token in _TOKEN.finditer(script):
         if token["tool"]:
             if tool:
@@ -25,7 +26,7 @@ def calls(script: str) -> Iterator[tuple[str, dict[str, str]]]:
             tool, arguments = token["tool"] if token["tool"] != "apply_patch" else "", {}
         elif token["key"]:
             arguments.setdefault(token["key"], _value(token["value"]))
-        elif "*** Begin Patch" in (token["literal"] or "")[:20] and "tools.apply_patch" in script:
+        elif patches and "*** Begin Patch" in (token["literal"] or "")[:20]:
             if tool:
                 yield tool, arguments
             tool = ""

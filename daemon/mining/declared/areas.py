@@ -71,10 +71,11 @@ _HOLDER = (
     r"|ending (?:in|with)|named) "
 )
 _ONE = (
-    rf"(?:(?:the|an?|any|all|every|each|our|your|new|repo's|project's) )*(?:{_HOLDER})?(?:the )?"
+    rf"(?:(?:the|an?|any|all|every|each|our|your|new|repo's|project's) )*(?:{_HOLDER}(?:the )?)?"
     rf"(?:{TERM}|(?:{_NAME})(?![\w+#])){_NOUN}"
 )
-AREAS = rf"{_ONE}(?:{JOIN}{_ONE})*"
+# Atomic, or an item that can be read in two ways would double the time for a list.
+AREAS = rf"(?>{_ONE}{JOIN})*{_ONE}"
 _PARTS = re.compile(rf"({TERM})|(?<!\w)({_NAME})(?![\w+#]){_NOUN}")
 _GLOB_PARTS = re.compile(r"\*\*/|\*\*?|<[^<>]*>|\{[^{}]*\}|.")
 

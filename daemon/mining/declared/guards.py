@@ -26,7 +26,7 @@ _LINT_RULES = {
     "conventional commit": r"commitlint|commitizen|conventional",
 }
 _BAN_LISTS = re.compile(r"forbidigo|depguard|no-restricted|banned-api|disallowed[-_]|noRestricted")
-_SWITCHED_OFF = re.compile(r"(?m)^\s*(?:#|//).*|^.*(?:\boff\b|\ballow\b|\bignore\b).*")
+_SWITCHED_OFF = re.compile(r"(?m)^[ \t]*(?:#|//).*|^.*(?:\boff\b|\ballow\b|\bignore\b).*")
 
 
 def described(sections: list[Section]) -> dict[str, str]:

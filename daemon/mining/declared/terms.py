@@ -96,7 +96,8 @@ class Lexicon:
     def _mark_span(self, span: re.Match[str]) -> str:
         text = span[span.lastindex or 0]
         is_prose = not span[1] and re.fullmatch(r"[\w,'!?]+(?: [\w,'!?]+)+\.?", text)
-        return self.mark(text, QUOTE if is_prose and text.split()[0] not in tools.PROGRAMS else "")
+        mark = self.mark(text, QUOTE if is_prose and text.split()[0] not in tools.PROGRAMS else "")
+        return f"{mark} " if span.string[span.end() : span.end() + 1].isdigit() else mark  # or it joins the number
 
     def _mask_bare(self, text: str) -> str:
         words = [(found.start(), _without_stop(found[0])) for found in _BARE.finditer(text)]

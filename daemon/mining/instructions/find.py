@@ -51,7 +51,7 @@ def in_repository(top: Path) -> list[Found]:
             found.append(Found(top / path, "guard"))
         elif _SKILL.fullmatch(path):
             found.append(Found(top / path, "skill"))
-    return [item for item in found if os.path.isfile(item.file)][:MAX_FILES]
+    return _first([item for item in found if os.path.isfile(item.file)])
 
 
 def of_person(host_folder: Path) -> list[Found]:
@@ -60,7 +60,13 @@ def of_person(host_folder: Path) -> list[Found]:
         path = file.relative_to(host_folder).as_posix()
         if (_OWN.fullmatch(path) or _SKILL.fullmatch(path)) and os.path.isfile(file):
             found.append(Found(file, "instructions" if _OWN.fullmatch(path) else "skill"))
-    return found[:MAX_FILES]
+    return _first(found)
+
+
+def _first(found: list[Found]) -> list[Found]:
+    """Skills must not crowd out instructions. One file past the limit is kept, to be named as unread."""
+    skills = [item for item in found if item.role == "skill"]
+    return [item for item in found if item.role != "skill"][: MAX_FILES + 1] + skills[:MAX_FILES]
 
 
 def governed(path: str) -> str | None:

@@ -14,6 +14,7 @@ from store.snapshots import Snapshot
 MAX_CHARACTERS = 1_000_000
 MAX_IMPORT_DEPTH = 5
 _OUTSIDE = "is outside the repository, so it was not read. Pass it with --instructions"
+_TOO_MANY = f"and any later files are not read, since {MAX_FILES} came before. Merge some, or import fewer"
 _PROSE = (".md", ".mdc", ".markdown", ".txt")
 
 
@@ -27,14 +28,19 @@ def snapshots(
     bounds = [os.path.realpath(folder) for folder in inside]
     waiting = [(item, 0) for item in found]
     seen: set[str] = set()
+    left = MAX_FILES
     for item, depth in waiting:
-        if (real := os.path.realpath(item.file)) in seen or len(seen) >= MAX_FILES:
+        if (real := os.path.realpath(item.file)) in seen or (left < 0 and item.role != "skill"):
             continue
         seen.add(real)
-        if bounds and item.role == "instructions" and not any(map(Path(real).is_relative_to, bounds)):
-            yield item.file, Snapshot(printable(name(item.file)), item.role, "", error=_OUTSIDE)
+        path, left = printable(name(item.file)), left - (item.role != "skill")
+        if left < 0 and item.role != "skill":
+            yield item.file, Snapshot(path, "instructions", "", error=_TOO_MANY)
             continue
-        yield item.file, (snapshot := _snapshot(item, printable(name(item.file))))
+        if bounds and item.role == "instructions" and not any(map(Path(real).is_relative_to, bounds)):
+            yield item.file, Snapshot(path, item.role, "", error=_OUTSIDE)
+            continue
+        yield item.file, (snapshot := _snapshot(item, path))
         if item.role == "instructions" and depth < MAX_IMPORT_DEPTH:
             for target in declared.imports(snapshot.text):
                 file = Path(os.path.normpath(item.file.parent / (home + target[1:] if target[0] == "~" else target)))

@@ -15,10 +15,10 @@ from daemon.mining.people import bodies, drafts, nearby, speech
 from daemon.mining.people.nearby import Call
 from store.steps import Edit, Run
 
-_DESTRUCTIVE = re.compile(r"(?:\S*[ :-])*(?:delete|destroy|drop(?:db)?|prune|purge|wipe|flush(?:all|db)|unpublish)")
+_DESTRUCTIVE = re.compile(r"(?:\S*[:-])?(?:delete|destroy|drop(?:db)?|prune|purge|wipe|flush(?:all|db)|unpublish)")
 _DESTRUCTIVE_FLAGS = {"git reset": "--hard", "git push": "--force", "rsync": "--delete", "git worktree": "--force"}
 # What people tend to keep for themselves: their own server, and whatever reaches a live system.
-_THEIRS = re.compile(r"(?:\S+[ :])*(?:dev|serve|server|deploy|release|publish|apply|migrate|db[ :]push)(?::\S+)?")
+_THEIRS = re.compile(r"(?:.+[ :])?(?:dev|serve|server|deploy|release|publish|apply|migrate|db[ :]push)(?::\S+)?")
 _KEEP_OUT = r"\b(?:check \S+(?: \S+)? in|check in|commit|stage|track|add)\b|提交|コミット"
 _THIS = r"\b(?:this|that|these|those|it|them)\b|这|これ|この"
 _HANDS_OFF = r"\b(?:edit|touch|modify|change)\b|修改|改|編集"

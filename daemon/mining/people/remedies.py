@@ -16,7 +16,7 @@ from daemon.mining.repairs import signatures
 
 _PROGRAMS = drafts.any_of(set(programs.GLOBAL_OPTIONS) - {"go", "just", "make"})  # English words, unless in backticks
 _TYPED = rf"(?:(?:^|[^\w/-])({_PROGRAMS}(?: run)? [a-z][\w:-]+)|`([a-z][\w.-]*(?: run)? [a-z][\w:-]+))"
-_VARIES = re.compile(r"""['"`]|\S*[/\\\d]""")
+_VARIES = re.compile(r"""['"`]|(?<!\S)\S*[/\\\d]""")
 _ROUTINE = r"\b(?:test|lint|fmt|format|build|check|push|commit|add|checkout|switch|pull|merge|rebase)\b"
 _AS_A_CURE = r"\b(?:run|ran|try|did|fix\w*|resolve\w*|recover)\b|^`|运行|执行|実行"
 _CALLS_NEAR = 3

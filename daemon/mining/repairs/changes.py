@@ -130,7 +130,8 @@ def _flag_of(value: str, words: list[str]) -> str:
 def _is_blamed(old: str, new: str, error: str) -> bool:
     """The error names what was replaced, or knows no such thing while the new name is the old one in full."""
     settings = {part.rpartition("=")[2] for part in {*old.split(",")} - {*new.split(",")} if "=" in part}
-    named = old in re.findall(r"[\w:/@.-]*\w", error) or any(value in error for value in settings)
+    names = (name.rstrip(":/@.-") for name in re.findall(r"[\w:/@.-]+", error))
+    named = old in names or any(value in error for value in settings)
     return bool(_UNKNOWN.search(error)) and (named or old in new)
 
 

@@ -1,0 +1,34 @@
+"""Text on which a pattern once took quadratic or exponential time. A return to that hangs these tests."""
+
+import pytest
+
+from daemon.hosts.codex import scripts
+from tests.daemon.mining.declared.support import compiled, firing
+from tests.support import bash, call, fires, say
+
+
+@pytest.mark.parametrize("item", ["the `d{}/`", "the `d{}/` files"])
+def test_a_long_list_in_a_sentence_is_read(item):
+    listed = ", ".join(map(item.format, range(22)))
+    assert not compiled(f"{listed} are where we keep things, mostly `x`.").checks
+    assert len(compiled(f"Never edit {listed}.").checks) == 1
+
+
+def test_a_digit_after_code_does_not_name_another_term():
+    assert firing("Never run `git clean`. We use `python`3 and `gcc`12.", ["git clean -f"])
+
+
+def test_a_refused_command_of_many_parts_is_mined(home):
+    refusal = "The user doesn't want to proceed with this tool use."
+    home.claude("a", say("go"), call("Bash", {"command": "make " + "a-b:" * 9 + "a-" * 30 + "z"}, refusal, True))
+    assert not [row for row in home.proposals().values() if row["decision"] == "turn_on"]
+
+
+@pytest.mark.parametrize("tail", ["`\n\\", '"*** Begin Patch" '])
+def test_a_long_codex_script_is_scanned_once(tail):
+    script = 'tools.exec_command({cmd: "ls"});\n' + tail * 100_000
+    assert list(scripts.calls(script)) == [("exec_command", {"cmd": "ls"})]
+
+
+def test_a_message_of_blanks_is_read():
+    assert fires(bash(command="git commit", body_rx="wip"), "git commit -m '$(<" + " " * 90_000 + "wip'")
