@@ -54,7 +54,7 @@ class Service(Process):
 
     def health(self) -> dict[str, Any]:
         state = health.read(self.store.with_name("service.json"))
-        return state if state.get("pid") == self.pid and "started_at" in state else {}
+        return state if state.get("pid") == self.pid else {}
 
     def summary(self) -> dict[str, Any]:
         return peek_note(self.store, SUMMARY) or {}

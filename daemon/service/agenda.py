@@ -26,6 +26,8 @@ class Pace:
     retry: float = 2
     patience: float = 5
     """For a lock."""
+    rest: float = 1800
+    """After the last append, before giving memory back."""
 
 
 class Appends:

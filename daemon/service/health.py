@@ -5,6 +5,7 @@ It is not in the store, and is overwritten in place, so that it can tell of a lo
 
 import json
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,9 +18,16 @@ _LONGEST_TEXT = 500
 
 
 class Health:
-    def __init__(self, descriptor: int) -> None:
+    def __init__(self, descriptor: int, before: dict[str, Any]) -> None:
         self._descriptor = descriptor
-        self._state: dict[str, Any] = {"pid": os.getpid(), "work": None, "problems": {}}
+        # A process that starts afresh keeps its id.
+        started_at = before.get("started_at") if before.get("pid") == os.getpid() else None
+        self._state: dict[str, Any] = {
+            "pid": os.getpid(),
+            "started_at": started_at or time.time_ns() // 1_000_000,
+            "work": {"stage": "scan"},
+            "problems": {},
+        }
         self._write()
 
     def set(self, **facts: object) -> None:
@@ -55,7 +63,7 @@ def held(path: Path) -> Iterator[Health]:
         except BlockingIOError:
             which = f" (process {pid})" if (pid := read(path).get("pid")) else ""
             raise RulesError(f"The service is already running{which}.", "See it with `rules status`.") from None
-        yield Health(descriptor)
+        yield Health(descriptor, read(path))
     finally:
         os.close(descriptor)
 

@@ -39,9 +39,9 @@ class Upgrades:
     def is_ready(self) -> bool:
         """The code on disk has changed, has stopped changing since the last look, and starts."""
         before, self._seen = self._seen, self._stamp()
-        return before == self._seen != self._running and self._starts()
+        return before == self._seen != self._running and self.starts()
 
-    def _starts(self) -> bool:
+    def starts(self) -> bool:
         try:
             trial = [*self.command, "daemon", "--help"]
             subprocess.run(trial, env=self._environment, capture_output=True, timeout=_SECONDS_TO_START, check=True)

@@ -41,7 +41,7 @@ class _Stop(BaseException):
 
 
 def run(environment: Mapping[str, str], pace: Pace | None = None, on_start: Callable[[], None] = lambda: None) -> None:
-    """Until SIGTERM or SIGINT. After an upgrade, the process becomes the new version."""
+    """Until SIGTERM or SIGINT. To move to new code or to give memory back, the process starts afresh."""
     upgrades = program.Upgrades(environment)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, _stop)
@@ -55,7 +55,7 @@ def run(environment: Mapping[str, str], pace: Pace | None = None, on_start: Call
     except _Stop:
         _log.info("Stopped.")
         return
-    _log.info("Moving to the upgraded code.")
+    _log.info("Starting afresh.")
     os.execve(upgrades.command[0], [*upgrades.command, "daemon"], dict(environment))
 
 
@@ -91,10 +91,11 @@ class Service:
         self._worker: Worker | None = None
         self._scanned_at, self._progressed_at = time.time(), -NEVER
         self._settings_stamp = versions.stamp(paths.settings_file())
-        self._is_sweep_due = self._is_upgraded = False
+        self._is_sweep_due = self._is_renewing = False
+        self._busy_at = NEVER
 
     def start(self, running: ExitStack) -> None:
-        self._health.set(version=__version__, started_at=history.now(), work={"stage": "scan"})
+        self._health.set(version=__version__)
         running.callback(self._watcher.stop)
         running.callback(lambda: self._worker.stop() if self._worker else None)
         self._watcher.follow_folders()
@@ -110,8 +111,8 @@ class Service:
         _log.info("Started version %s.", __version__)
 
     def serve(self) -> None:
-        """Returns when there is new code to move to."""
-        while not self._is_upgraded:
+        """Returns when the process should start afresh."""
+        while not self._is_renewing:
             now, work_due = time.monotonic(), NEVER if self._worker else self._work.due
             if self._appends.due <= now:
                 self._read_appends()
@@ -150,6 +151,7 @@ class Service:
     def _store(self) -> Iterator[Store]:
         with open_store(paths.store_file()) as store:
             store.execute(f"PRAGMA busy_timeout = {int(self._pace.patience * 1000)}")
+            store.execute("PRAGMA cache_size = -256")  # what this process touches once, it tends to keep
             yield store
 
     def _has_store(self) -> bool:
@@ -190,6 +192,7 @@ class Service:
         now = time.monotonic()
         self._appends.charge(host, time.thread_time() - started, now)
         if outcome != "nothing":
+            self._busy_at = now
             (self._work.ask_soon if outcome == "read" else self._work.ask)(now)
 
     def _start_worker(self) -> None:
@@ -228,7 +231,7 @@ class Service:
 
     def _tick(self) -> None:
         """By the wall clock, since timers stop during sleep."""
-        self._is_upgraded = self._upgrades.is_ready()
+        self._is_renewing = self._upgrades.is_ready() or self._has_rested()
         period = self._pace.poll if self._watcher.refusal else self._pace.rescan
         if not self._worker and abs(time.time() - self._scanned_at) >= period:
             self._work.ask(time.monotonic())
@@ -242,6 +245,13 @@ class Service:
                     self._is_sweep_due = True
                     self._work.ask(time.monotonic())
         self._report("service", None)
+
+    def _has_rested(self) -> bool:
+        """Python keeps the memory that a long session took, so an idle service would never be small again."""
+        if self._worker or time.monotonic() - self._busy_at < self._pace.rest:
+            return False
+        self._busy_at = NEVER
+        return self._upgrades.starts()
 
     def _look_around(self) -> None:
         self._report("watch", self._watcher.refusal)

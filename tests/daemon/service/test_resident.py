@@ -194,6 +194,17 @@ rules()
         wait_until(python.exists)
 
 
+def test_some_time_after_an_append_it_starts_afresh_in_place(home):
+    path = home.claude("s", say("hello"))
+    with running(home, rest=0.2) as service:
+        before = service.health()
+        append(path, say("more"))
+        wait_until(lambda: (home.data / "service.log").read_text().count("Started") == 2)
+        append(path, say("again"))
+        service.wait_for_steps(3)
+        assert [service.health()[key] for key in ("pid", "started_at")] == [before["pid"], before["started_at"]]
+
+
 def test_the_log_is_capped(home):
     flood = """
 import logging
