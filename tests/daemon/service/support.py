@@ -7,19 +7,22 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import pytest
 
 from daemon.hook.calling import is_running
 from daemon.service import health
 from store.format import SUMMARY, peek_note
-from tests.support import PROJECT, claude_lines, wait_until
+from tests.support import PROJECT, claude_lines
+from tests.support import wait_until as wait_briefly
 
 NEVER = 3600
 QUICK = {"glance": 0.05, "tick": 0.1, "quiet": 0.05, "retry": 0.1, "patience": 0.2}
 ONLY_EVENTS = {"glance": NEVER, "tick": NEVER, "quiet": NEVER}
 NO_EVENTS = "from daemon.service import watcher; watcher._Handler.on_any_event = lambda *_: None"
 
+wait_until = partial(wait_briefly, seconds=120)  # workers yield to whatever else is running
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
@@ -40,7 +43,7 @@ class Service:
         wait_until(lambda: self.summary().get("steps") == steps)
 
     def wait_until_idle(self):
-        wait_until(lambda: self.summary().get("mined_at") and self.health().get("work", True) is None, 90)
+        wait_until(lambda: self.summary().get("mined_at") and self.health().get("work", True) is None)
 
     def workers(self):
         listed = subprocess.run(["ps", "-A", "-o", "ppid=,pid="], capture_output=True, text=True).stdout.splitlines()

@@ -15,8 +15,8 @@ from benchmarks import kills
 from daemon.hosts import claude, codex
 from store.database import open_store
 from tests.daemon.hook.support import NPM, as_host, before, install, refusal, turn_on
-from tests.daemon.service.support import NEVER, append, on_linux, running
-from tests.support import Home, header, run, say, turn, wait_until
+from tests.daemon.service.support import NEVER, append, on_linux, running, wait_until
+from tests.support import Home, header, run, say, turn
 
 
 def recovers(service, steps):

@@ -12,8 +12,8 @@ from pathlib import Path
 from daemon.hook.calling import socket_file
 from tests.daemon.hook.support import NPM, as_host, before, install, refusal, turn_on
 from tests.daemon.hosts.cursor.support import cursor_running, ide, rows, typed
-from tests.daemon.service.support import NEVER, NO_EVENTS, ONLY_EVENTS, append, on_linux, running
-from tests.support import COMMAND, PROJECT, claude_lines, header, run, say, turn, wait_until
+from tests.daemon.service.support import NEVER, NO_EVENTS, ONLY_EVENTS, append, on_linux, running, wait_until
+from tests.support import COMMAND, PROJECT, claude_lines, header, run, say, turn
 
 SPY = """
 from daemon.ingest import appends

@@ -10,8 +10,8 @@ from daemon.settings import Settings
 from store.database import open_store
 from store.errors import RulesError
 from store.format import SWEEP
-from tests.daemon.service.support import desktop, on_linux, private_bus, running
-from tests.support import run, say, wait_until
+from tests.daemon.service.support import desktop, on_linux, private_bus, running, wait_until
+from tests.support import run, say
 
 
 @pytest.fixture
