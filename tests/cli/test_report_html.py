@@ -63,6 +63,7 @@ def test_the_page_has_every_word_of_the_full_report(home):
 
 def test_weeks_are_drawn_with_activations_marked(home):
     busy_home(home)
+    home.claude("wrong-clock", say("hello", timestamp="9999-12-30T12:00:00Z"))
     text = Parsed(page(home)).text
     assert "Friction per session, by week" in text
     assert text.count('"No force" was turned on') >= 3
