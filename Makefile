@@ -5,13 +5,16 @@ ARGS ?= --all --all-repos
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: report test lint clients
+.PHONY: report test lint clients docs
 
 report: .venv/.run
 	@$(BIN)/rules report $(ARGS)
 
 test: .venv/.test
 	$(BIN)/python -m pytest
+
+docs: .venv/.run
+	$(BIN)/python -m docs.generate
 
 # The real Claude Code and Codex, at the versions in its package.json. Without them, their tests are skipped.
 clients:

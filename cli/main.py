@@ -1,6 +1,6 @@
 """The `rules` command, and the one place where errors are printed."""
 
-import importlib.util
+import importlib
 import os
 import sys
 from typing import Any
@@ -23,7 +23,7 @@ class Commands(click.Group):
     """Each command is the function of its name in the module of its name, imported on demand."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in GROUPS.values() for name in names if importlib.util.find_spec(f"cli.{name}")]
+        return [name for names in GROUPS.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
@@ -38,9 +38,8 @@ class Commands(click.Group):
                 if command := self.get_command(ctx, name):
                     example = (command.epilog or "").removeprefix("Example: ")
                     rows += [(name, command.get_short_help_str(70)), ("", f"$ {example}")]
-            if rows:
-                with formatter.section(title):
-                    formatter.write_dl(rows)
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
