@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +13,12 @@ from pydantic import BaseModel, ValidationError
 from store.errors import RulesError
 
 MAX_BYTES = 16_000_000
+MAX_KEY_PARTS = 32
 MAX_ERRORS_SHOWN = 5
+
+# tomllib takes quadratic time and memory for a key such as a.b.c.
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
+_DEEP_KEY = re.compile(rf"(?m)(?:^|[\[{{,])(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}")
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -28,7 +34,9 @@ def read(path: Path) -> Any:
         if len(data) > MAX_BYTES:
             raise RulesError(f"{path} is over {MAX_BYTES // 1_000_000} MB.", "Split it into smaller files.")
         if language == "TOML":
-            return tomllib.loads(data.decode("utf-8-sig"))
+            if _DEEP_KEY.search(text := data.decode("utf-8-sig")):
+                raise RecursionError
+            return tomllib.loads(text)
         return json.loads(data, object_pairs_hook=_without_repeats)
     except OSError as error:
         raise RulesError(f"Cannot read {path}: {error.strerror}.", "Check the path and its permissions.") from error
@@ -54,16 +62,17 @@ def validate(model: type[Model], data: object, where: str) -> Model:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        problems = [f"{where}: {_describe(model, detail)}" for detail in error.errors()[:MAX_ERRORS_SHOWN]]
+        details = error.errors(include_url=False)[:MAX_ERRORS_SHOWN]
+        problems = [f"{where}: {_describe(model, detail)}" for detail in details]
         raise RulesError("\n".join(problems), "Fix the file and run the command again.") from error
 
 
 def _describe(model: type[BaseModel], detail: Any) -> str:
-    field = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in detail["loc"]).lstrip(".")
+    field = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part[:80]}" for part in detail["loc"]).lstrip(".")
     match detail["type"]:
         case "extra_forbidden":
             known = _keys_at(model, detail["loc"][:-1])
-            close = difflib.get_close_matches(str(detail["loc"][-1]).lower(), known, n=1)
+            close = difflib.get_close_matches(str(detail["loc"][-1])[:80].lower(), known, n=1)
             problem = "unknown key. " + (f"Did you mean {close[0]}?" if close else f"Use one of: {', '.join(known)}.")
         case "missing":
             problem = "is required. Add it."
@@ -71,6 +80,8 @@ def _describe(model: type[BaseModel], detail: Any) -> str:
             problem = "should be a table of keys and values."
         case "string_too_long":
             problem = f"has {len(detail['input'])} characters. Shorten it to {detail['ctx']['max_length']}."
+        case "too_long" if detail["ctx"].get("actual_length"):
+            problem = f"has {detail['ctx']['actual_length']:,} items. Keep it to {detail['ctx']['max_length']:,}."
         case _:
             problem = detail["msg"].removeprefix("Value error, ").removeprefix("Input ").rstrip(".") + "."
     return f"{field}: {problem}" if field else problem

@@ -32,3 +32,7 @@ def test_a_long_codex_script_is_scanned_once(tail):
 
 def test_a_message_of_blanks_is_read():
     assert fires(bash(command="git commit", body_rx="wip"), "git commit -m '$(<" + " " * 90_000 + "wip'")
+
+
+def test_a_long_list_of_plain_words_after_a_ban_is_read():
+    assert not compiled("Never run `make clean` or " + "tidy or " * 60 + "x(1).").checks

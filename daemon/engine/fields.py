@@ -7,11 +7,19 @@ from pydantic import AfterValidator, BeforeValidator, StringConstraints
 from daemon.engine import patterns
 from daemon.engine.specs import Spec
 
+MAX_ITEMS = 1000
+MAX_ITEM = 2000
+
 
 def _listed(value: object) -> object:
     if not isinstance(value, str | list | tuple):
         raise ValueError("should be a text, or a list of texts")
-    return [value] if isinstance(value, str) else value
+    items = [value] if isinstance(value, str) else value
+    if len(items) > MAX_ITEMS:
+        raise ValueError(f"has {len(items):,} items. Keep it to {MAX_ITEMS:,}")
+    if any(isinstance(item, str) and len(item) > MAX_ITEM for item in items):
+        raise ValueError(f"has an item of over {MAX_ITEM:,} characters. Shorten it")
+    return items
 
 
 def _lowered(value: object) -> object:

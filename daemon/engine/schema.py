@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from daemon.engine.fields import AnyCase, Commands, OneOrMany, Pattern, Text, Texts
+from daemon.engine.fields import MAX_ITEMS, AnyCase, Commands, OneOrMany, Pattern, Text, Texts
 from store.steps import Status
 
 MAX_TITLE = 60
@@ -51,12 +51,12 @@ def _as_steps(case: object) -> object:
     return [{"run": case}] if isinstance(case, str) else [case] if isinstance(case, dict) else case
 
 
-Case = Annotated[list[CaseStep], Field(min_length=1), BeforeValidator(_as_steps)]
+Case = Annotated[list[CaseStep], Field(min_length=1, fail_fast=True), BeforeValidator(_as_steps)]
 
 
 class Examples(Model):
-    fires: list[Case] = []
-    silent: list[Case] = []
+    fires: Annotated[list[Case], Field(max_length=MAX_ITEMS)] = []
+    silent: Annotated[list[Case], Field(max_length=MAX_ITEMS)] = []
 
 
 _COMMAND_FIELDS = {"command", "command_rx", "command_not", "command_not_rx"}

@@ -51,6 +51,8 @@ def fields_of(item: object) -> Any:
 def _descend(value: object, levels: int) -> None:
     if not levels:
         raise RulesError(f"It is nested over {_MAX_DEPTH} deep.", "Remove the extra brackets.")
+    if isinstance(value, dict | list) and len(value) > MAX_FACETS:  # before each text in it is redacted
+        raise RulesError(f"It has a list of {len(value):,} items.", "Keep the few that matter.")
     for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
         _descend(inner, levels - 1)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from pydantic import RootModel
+from pydantic import Field, RootModel
 
 from daemon import userfiles
 from daemon.engine.ruleset import RuleSet
@@ -17,7 +17,7 @@ from store.steps import Edit, Result, Run, Say
 
 
 class Cases(RootModel[list[Case]]):
-    pass
+    root: Annotated[list[Case], Field(fail_fast=True)]
 
 
 class Trial(NamedTuple):

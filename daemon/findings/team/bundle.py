@@ -84,7 +84,7 @@ class Rule(_Part):
 class Bundle(_Part):
     rules: dict[str, Rule] = {}
     """By a digest of the check, which is the same for everyone who has the rule."""
-    sessions: list[Session]
+    sessions: Annotated[list[Session], Field(fail_fast=True)]
 
     def text(self) -> str:
         """A session a line, so that two versions compare well."""

@@ -22,8 +22,11 @@ from daemon.mining.declared.sentences import Parser
 from daemon.mining.documents import Document
 from daemon.rulebook import cases
 
+MAX_CHECKS = 1000
+
 _STANDS_ALONE = re.compile(r"(?i)never|n't|not |no |always|must|before|after|instead|only|avoid|[\u3040-\u9fff]")
 _FRAGMENT = re.compile(r"(?i)(?:do not|don't|never|avoid|correct|use|instead of)s?: ")
+_TOO_MANY = f"The file has already given {MAX_CHECKS:,} checks. Split it."
 _UNPROVEN = "The check made from it did not pass its own examples."
 _LOSES_DATA = re.compile(
     r"(?i)\b(?:destroy|wipe|data loss|irreversibl|cannot be undone|deletes? (?:\w+ )?(?:untracked|ignored|data))"
@@ -65,6 +68,9 @@ class _Collector:
         declaration = _declaration(self._document, section, reading)
         if not reading.drafts:
             self.left.append(replace(declaration, why_not=reading.why_not))
+        elif len(self.checks) >= MAX_CHECKS:
+            self.left.append(replace(declaration, why_not=_TOO_MANY))
+            return
         for draft in reading.drafts:
             if (body := json.dumps(draft.body, sort_keys=True)) in self._bodies:
                 continue  # the file says it twice

@@ -69,8 +69,8 @@ _OTHER_ITEMS = (
     r"(?!.*\b(?:if|when|unless|except|in|on|without|outside|while)\b).*"
     r"|(?:(?<=, )|(?:or|nor) )(?!.*\b(?:if|when|unless|except|in|on|at|for|to|with|without|outside|inside"
     r"|while|where|that"
-    r"|most|only|but|until|before|after|during|from|of|\w+ly)\b)(?:[a-z-]+ ){0,2}[a-z-]+(?:(?:,|,? or|,? and)(?:"
-    r" [a-z-]+){1,3})+$"
+    r"|most|only|but|until|before|after|during|from|of|\w+ly)\b)(?:[a-z-]+ ){0,2}[a-z-]+(?:(?:,? or|,? and|,)(?:"
+    r" (?!(?:or|and)\b)[a-z-]+){1,3})+$"
 )
 _PERSON = r"(?:the |a |an )?(?:user|human|maintainer|developer|owner|operator|i|me|we|you|someone)"
 _CLEARLY = r"(?:(?:explicit|specific|direct|express|clear|prior|first|written|manual|human|user|\w+ly),? )*"
