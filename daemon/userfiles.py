@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from store.errors import RulesError
 
 MAX_BYTES = 16_000_000
+MAX_KEYS = 10_000
 MAX_KEY_PARTS = 32
 MAX_ERRORS_SHOWN = 5
 
@@ -50,6 +51,8 @@ def read(path: Path) -> Any:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(pairs) > MAX_KEYS:  # each unknown one would be described
+        raise ValueError(f"an object has over {MAX_KEYS:,} keys")
     table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:

@@ -13,7 +13,7 @@ from daemon.hosts import lines
 from daemon.hosts.cursor import database
 from daemon.ingest.clean import LIMITS
 from daemon.lessons import calls, facets, marking, retrospective
-from daemon.mining.declared import compiler, sentences
+from daemon.mining.declared import compiler, neighbours, sentences
 from daemon.mining.instructions import find, read
 from daemon.rulebook import files, filing, repofiles
 from store.steps import Edit, Result, Run, Say
@@ -34,12 +34,14 @@ ROWS = {
     "Text parsed, repeats included": syntax.MAX_BYTES,
     "Parse time": syntax.MAX_SECONDS,
     "File of rules, cases, facets or settings": userfiles.MAX_BYTES,
+    "Keys in a JSON object": userfiles.MAX_KEYS,
     "Dotted TOML key": userfiles.MAX_KEY_PARTS,
     "Rules in a file": files.MAX_RULES,
     "Rules in one `rules propose`": filing.MAX_AT_ONCE,
     "Title": schema.MAX_TITLE,
     "Statement": schema.MAX_STATEMENT,
     "Pattern": patterns.MAX_LENGTH,
+    "Pattern, compiled": patterns.MAX_INSTRUCTIONS,
     "List in a rule or in the settings": fields.MAX_ITEMS,
     "Text in such a list": fields.MAX_ITEM,
     "File in a repository's `.rules/`": repofiles.MAX_BYTES,
@@ -54,6 +56,7 @@ ROWS = {
     "Files of a repository, imports included": find.MAX_FILES,
     "Chain of imports": read.MAX_IMPORT_DEPTH,
     "Sentence": sentences.MAX_SENTENCE,
+    "Exceptions in one section": neighbours.MAX_EXCEPTIONS,
     "Checks from one file": compiler.MAX_CHECKS,
     "Payload": pipeline.MAX_PAYLOAD,
     "Time to answer": client.SECONDS,
@@ -77,8 +80,9 @@ def test_the_page_gives_the_numbers_in_the_code():
         ("r.json", NPM | {"examples": {"fires": ["npm install"] * 1001}}, "has 1,001 items. Keep it to 1,000"),
         ("r.json", NPM | {"examples": {"fires": [{"run": "x", "exit": 10**30}]}}, "exit: should be less than"),
         ("r.json", NPM | {"k" * 100_000: 1}, "unknown key"),
+        ("r.json", NPM | bash(command_rx=r"\pL{200}"), "too large once its repeats are spelled out"),
     ],
-    ids=["key", "inline key", "list", "item", "examples", "number", "long key"],
+    ids=["key", "inline key", "list", "item", "examples", "number", "long key", "pattern"],
 )
 def test_a_rule_file_past_a_limit_is_refused_in_a_few_words(home, name, content, message):
     path = home.write(name, content if isinstance(content, str) else json.dumps(content))

@@ -35,4 +35,4 @@ def test_a_message_of_blanks_is_read():
 
 
 def test_a_long_list_of_plain_words_after_a_ban_is_read():
-    assert not compiled("Never run `make clean` or " + "tidy or " * 60 + "x(1).").checks
+    assert firing("Never run `make clean` or " + "tidy or " * 60 + "x(1).", ["make clean", "make"]) == ["make clean"]

@@ -8,6 +8,7 @@ from typing import Any
 import re2
 
 MAX_LENGTH = 2000
+MAX_INSTRUCTIONS = 100_000
 
 _OPTIONS = re2.Options()
 _OPTIONS.log_errors = False
@@ -34,7 +35,8 @@ def problem(pattern: str) -> str | None:
         if re.search(pitfall, unescaped):
             return remedy
     try:
-        _compiled(pattern)
+        if _compiled(pattern).programsize > MAX_INSTRUCTIONS:
+            return "it is too large once its repeats are spelled out. Write + or * for a long repeat"
     except re2.error as error:
         return f"not a valid pattern ({error.args[0].decode(errors='replace')}). See RE2's syntax"
     return None

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from daemon.hosts import HOSTS, lines
 from daemon.hosts.protocol import Source
 from daemon.ingest import reading
+from tests.odd import mutated
 from tests.support import SAMPLES, claude_lines, header, run, say, turn
 from tests.support import lines as as_lines
 
@@ -148,18 +149,6 @@ RECORDS = [
     for path in sorted(SAMPLES.glob("**/*.jsonl"))
     for line in path.read_bytes().splitlines()
 ]
-VALUES = st.sampled_from(
-    [None, 0, -1, 10**30, 1.5, True, "", "x", "{", "\ud800", [], [None], ["x"], [{}], {}, {"type": 1}]
-)
-
-
-def mutated(value, draw):
-    if isinstance(value, dict | list) and value and draw(st.integers(0, 5)):
-        copy = value.copy()
-        key = draw(st.sampled_from(list(value) if isinstance(value, dict) else range(len(value))))
-        copy[key] = mutated(value[key], draw)
-        return copy
-    return draw(VALUES)
 
 
 @given(data=st.data())
@@ -173,3 +162,9 @@ def test_no_value_in_a_record_makes_a_parser_give_up_on_the_file(tmp_path, data)
     source = Source("s.jsonl", str(path), "stamp", len(content), 0)
     assert HOSTS[host].read(source, None).parsed == len(content)
     assert reading.read_all([reading.Task(0, host, source, None)])[0].error == ""
+
+
+@pytest.mark.parametrize("timestamp", ["9999-12-31T23:59:59-23:00", "0001-01-01T00:00:00Z"])
+def test_a_time_that_no_date_can_show_is_taken_from_the_file(home, timestamp):
+    home.claude("a", say("hello", timestamp=timestamp))
+    assert home.sessions()["a"][0]["approximate"]
