@@ -56,6 +56,8 @@ def export(
     from cli import export_items, export_team, export_to, workspace
     from cli.names import Names
 
+    if out and selection.folder and (out / ".git").exists():  # a checkout gets only its own repository's results
+        selection = selection._replace(folder=str(out.resolve()))
     run = export_to.Run(dry_run, yes, as_json)
     with workspace.caught_up() as opened:
         names = Names(opened, selection, instructions, starter)

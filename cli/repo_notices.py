@@ -1,7 +1,5 @@
 """What commands say about repositories' books."""
 
-import os
-
 import click
 
 from cli.text import count, one_line, printable, say
@@ -12,7 +10,7 @@ from store.database import Store
 
 def problems(store: Store, *, here: bool) -> None:
     """Of this checkout, or of all the others. They go to stderr, so that JSON stays whole."""
-    ours = repobook.top_of(os.getcwd())
+    ours = repobook.top_here()
     for top, checkout in repobook.checkouts(store).items():
         for problem in checkout.problems if (top == ours) == here else ():
             click.echo(f"Skipped: {printable(problem)}", err=True)

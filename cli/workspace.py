@@ -82,7 +82,7 @@ def _open(
 def caught_up(*, rebuild: bool = False) -> Iterator[Workspace]:
     basis = settled.basis(os.environ)
     with _open(paths.store_file(), settings.load(paths.settings_file()), os.environ, rebuild, basis) as workspace:
-        if repobook.is_unseen(store := workspace.store, top := repobook.top_of(os.getcwd())):
+        if repobook.is_unseen(store := workspace.store, top := repobook.top_here()):
             with store.lock():
                 repobook.refresh(store, workspace.sync.settings, top)
                 settled.save(store, None)

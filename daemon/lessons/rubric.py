@@ -1,7 +1,6 @@
 """The grounds that admit and reject a lesson. The reader judges; what can be checked is checked here."""
 
-import re
-
+from daemon.ingest import personal
 from daemon.ingest.history import SessionRow
 from daemon.lessons import wording
 from daemon.lessons.facets import NEED_THE_CODE, Admit, Lesson, Objection, Reject
@@ -24,10 +23,6 @@ REJECTS: dict[Reject, str] = {
     "R7": "already recorded",
 }
 
-_PERSONAL = (
-    (re.compile(r"(?<![\w.+-])(?!git@)[\w.+-]{1,64}@(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,24}\b"), "<e-mail>"),
-    (re.compile(r"/(?:home|Users)/[^/\s]+"), "~"),
-)
 _NO_TRIGGER = "always any anytime time everywhere general generally coding code working work task writing"
 
 
@@ -48,13 +43,7 @@ def judged(lesson: Lesson, session: SessionRow, provenance: Provenance, recorded
         "reject": tuple(reject[code] for code in sorted(reject)),
         "checked_code": lesson.checked_code and has_tools,
     }
-    return lesson.model_copy(update={name: _impersonal(text) for name, text in prose.items()} | grounds)
-
-
-def _impersonal(text: str) -> str:
-    for pattern, stand_in in _PERSONAL:
-        text = pattern.sub(stand_in, text)
-    return text
+    return lesson.model_copy(update={name: personal.removed(text) for name, text in prose.items()} | grounds)
 
 
 def reason(objection: Objection) -> str:

@@ -5,6 +5,8 @@ So a file that arrives or changes turns nothing on, and an active rule keeps the
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -36,12 +38,12 @@ def checkouts(store: Store) -> dict[str, Checkout]:
     return msgspec.convert(store.note(_NOTE) or {}, dict[str, Checkout])
 
 
-def top_of(folder: str) -> str:
-    """Of the checkout that the folder is in, or empty."""
-    while not os.path.lexists(os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
-            return ""
-    return folder
+def top_here() -> str:
+    """Of the checkout that this process is in, or empty."""
+    with suppress(FileNotFoundError):  # the folder may have been deleted
+        here = Path.cwd()
+        return next((str(folder) for folder in (here, *here.parents) if os.path.lexists(folder / ".git")), "")
+    return ""
 
 
 def is_unseen(store: Store, top: str) -> bool:

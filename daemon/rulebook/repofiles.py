@@ -45,8 +45,8 @@ def read(top: str, repo: str, wrappers: tuple[str, ...]) -> Found:
             if (first := titles.setdefault(marks.title(draft.rule), path)) != path:
                 raise RulesError(f"{path} has the same title as {first.name}.", "Give each rule a title of its own.")
             found.drafts.append(draft)
-        except RulesError as error:
-            found.problems.append(printable(" ".join(f"{error.problem} {error.remedy}".split()))[:1000])
+        except (RulesError, OSError) as error:
+            found.problems.append(printable(" ".join(str(error).split()))[:1000])
             found.unread.append(name)
     if len(listed) > MAX_FILES:
         found.problems.append(f"{listed[0].parent} has {len(listed):,} rule files. Keep it to {MAX_FILES}.")

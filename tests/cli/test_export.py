@@ -132,6 +132,14 @@ def test_make_syntax_from_a_transcript_stays_text(home, out, word):
 
 
 @needs_make
+def test_a_target_does_what_the_chain_did(home, out):
+    repeated(home, f"cd {SHOP}/web && npm ci && cargo build -j $(nproc)", "terraform show | conftest test && deploy")
+    exported(home, out)
+    assert make(out, "-n").stdout == "cd web && npm ci && cargo build -j $(nproc)\n"
+    assert "terraform" not in (out / "Makefile.suggested").read_text()
+
+
+@needs_make
 def test_arguments_that_are_private_or_vary_must_be_given(home, out):
     repeated(home, "basename /home/ann/shop/x && dirname acme-NN/y", "basename /home/ann/shop/x && dirname acme-0/y ")
     home.claude("w0", say("Go"), run("basename /home/ann/shop/x && dirname acme-1/y"))

@@ -5,6 +5,7 @@ import pytest
 
 from tests.cli.rulebooks import command, saved, states, turned_on
 from tests.cli.teams import NPM, PRIVATE, TOKEN, Mate, contents, force_pushes, team
+from tests.cli.test_walk import QUESTION, Terminal
 from tests.daemon.hook.support import advice, ask, before, event, refusal
 from tests.support import git, repository, run, say
 
@@ -132,6 +133,7 @@ BAD = {
     "slow.toml": NPM.replace('command = "npm install"', "command_rx = '(a)\\1'"),
     "wrong.toml": f"{NPM}[examples]\nfires = ['ls']\n",
     "twin.toml": NPM.replace("pnpm", "yarn"),
+    "vast.toml": NPM.replace('command = "npm install"', f"command_rx = '{'(?:a.{0,900}){1}' * 3000}'"),
     "rule.json": "{}",
     "folder.toml/x": "",
 }
@@ -194,6 +196,16 @@ def test_the_report_s_rows_can_be_filed_in_the_repository(mates):
     ann.run("propose", "--rulebook", "repo", "--yes")
     assert list(contents(ann.top / ".rules")) == ["do-not-force-push.toml"]
     assert [row["suggested_mode"] for row in ann.book("proposed")] == ["pause"]
+
+
+def test_the_walk_can_file_in_the_repository(mates, monkeypatch):
+    ann = mates[0]
+    force_pushes(ann, str(ann.top))
+    monkeypatch.chdir(ann.top)
+    terminal = Terminal(ann, "propose", "--rulebook", "repo")
+    assert "It goes in .rules/do-not-force-push.toml" in terminal.answer(QUESTION, "y\n")
+    assert "commit .rules/" in terminal.end()
+    assert [row["book"] for row in ann.book("proposed")] == ["repo"]
 
 
 def test_a_check_that_holds_a_home_path_is_refused(mates):

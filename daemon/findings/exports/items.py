@@ -1,5 +1,6 @@
 """One rule or lesson to export, with evidence that is only counts and dates unless quotes were asked for."""
 
+import os
 import time
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -95,10 +96,9 @@ def evidence_of(proposal: Proposal, quotes: bool) -> str:
         parts.append(f"Calls that failed: {failed:,}.")
     if undone := sum(bool(fire.undo) for fire in evidence.fires):
         parts.append(f"Calls that were undone: {undone:,}.")
-    if proposal.blame and not proposal.blame.sentence.path.startswith("~"):
-        parts.append(
-            f"A sentence of {proposal.blame.sentence.path} causes it, and should read: {proposal.blame.corrected}"
-        )
+    if (blame := proposal.blame) and not blame.sentence.path.startswith("~"):
+        file = os.path.basename(path) if os.path.isabs(path := blame.sentence.path) else path
+        parts.append(f"A sentence of {file} causes it, and should read: {blame.corrected}")
     if quotes:
         parts += [f'Said: "{seen.quote[:200]}"' for seen in evidence.quotes[-1:]]
         parts += [f"Seen: {fire.detail[:200]}" for fire in proposal.examples[:1]]

@@ -1,42 +1,20 @@
 """What must not leave this machine: secrets, home paths and e-mail addresses."""
 
-import os
 import re
 from typing import Any
 
 from daemon.hosts.loose import without_surrogates
+from daemon.ingest import personal
 from daemon.ingest.clean import clean_text
 from daemon.rulebook.visible import INVISIBLE
 
 _LONGEST = 100_000
-_NAME = r"\w[\w.@-]*+"
-_SPACED = rf"{_NAME}(?:(?: {_NAME}){{1,2}}(?=[\\/]))?"
-# After a word, as in src/home/page.tsx, it is one of the project's folders. After -I or an escaped newline it is not.
-_FROM_THE_ROOT = r"(?:(?<![\w.)\]}*])|(?<=-[A-Za-z])|(?<=\\[nt]))"
-_HOME = re.compile(
-    "|".join(
-        (
-            rf"(?i:\b[a-z]:|/mnt/[a-z]|(?<![\w.])/[a-z])[\\/]++(?i:users)[\\/]++{_SPACED}",
-            rf"{_FROM_THE_ROOT}(?:/(?:var|usr|export|mnt|data|nfs|net))?/home\d?/{_NAME}",
-            rf"{_FROM_THE_ROOT}(?:/System)?(?:/Volumes/[^/\n]{{1,40}})?/Users/{_NAME}",
-            r"(?<![\w.])(?:/var)?/root(?=/)",
-            rf"(?<![\w~])~[a-z]{_NAME}(?=/)",
-            rf"\\\\wsl[\w.$]*\\[\w.-]+\\home\\{_NAME}",
-            rf"%2[Ff](?:Users|home)%2[Ff]{_NAME}",
-            r"(?<![\w-])(?:[A-Z]-)?-(?:Users|home)-\w+|(?<=projects/)(?:Users|home)-\w+",  # the hosts' project folders
-        )
-    )
-)
-# Not git@host:path, name@2x.png or package@1.2.3.
-_EMAIL = re.compile(
-    r"(?<![\w.+%-])(?!git@[\w.-]+[:/])[\w.+%\[\]-]{1,64}(?:@|%40)(?!\dx\.)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,}\b"
-)
 _PATTERN_SYNTAX = re.compile(r"\\(\W)|\[(\W)\]|\(\?[a-z]*[:)]|[()]|\\[bQE]")
 
 
 def scrubbed(text: str) -> str:
     """Also without what a reviewer could not see."""
-    return _EMAIL.sub("<e-mail>", _without_homes(clean_text(_visible(text), _LONGEST)))
+    return personal.removed(clean_text(_visible(text), _LONGEST))
 
 
 def line(text: str) -> str:
@@ -57,9 +35,9 @@ def held_by(text: str) -> str:
     for form in (text, spelled):
         if _visible(form) != form:
             return "a control character"
-        if _without_homes(form) != form:
+        if personal.without_homes(form) != form:
             return "a home path"
-        if _EMAIL.search(form):
+        if personal.EMAIL.search(form):
             return "an e-mail address"
         # A pattern may describe a secret, as `TOKEN=\S+` does, without holding one.
         if (clean := clean_text(form, _LONGEST)) != form and _hides_a_literal(form, clean):
@@ -74,9 +52,3 @@ def _hides_a_literal(text: str, clean: str) -> bool:
 
 def _visible(text: str) -> str:
     return INVISIBLE.sub("", re.sub(r"\x1b\[[0-9;?]*[@-~]", "", without_surrogates(text)))
-
-
-def _without_homes(text: str) -> str:
-    if (own := os.path.expanduser("~").rstrip("/")).count("/") > 1:
-        text = re.sub(rf"{re.escape(own)}(?![\w-])", "~", text)
-    return _HOME.sub("~", text)

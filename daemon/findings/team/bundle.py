@@ -32,7 +32,7 @@ Time = Annotated[AwareDatetime, AfterValidator(_plausible)]
 class _Part(BaseModel):
     """Unknown keys are ignored, so that teammates need not upgrade together."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True)
 
 
 class Friction(_Part):
@@ -98,7 +98,7 @@ def load(path: Path) -> Bundle:
     data = userfiles.read(path)
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise RulesError(f"{path} is not a team bundle.", "`rules export --team FILE` writes one.")
-    if data.get("version") != VERSION:
+    if str(data.get("version")) != str(VERSION):
         raise RulesError(f"{path} is from another version of rules.", "Upgrade, or have it exported again.")
     try:
         return userfiles.validate(Bundle, data, str(path))

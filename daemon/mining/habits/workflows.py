@@ -1,6 +1,7 @@
 """Shell chains that recur, which a make target could name."""
 
 import re
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
@@ -32,10 +33,28 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
     for index, entry in enumerate(scene.entries):
         if type(entry.step) is Run and _may_be_a_chain(text := entry.step.command):
             work = [command for command in scene.script(text).commands if _is_work(command)]
+            work = [command for command in work if not any(_runs(o, command) for o in work if o is not command)]
             shape = " && ".join(map(_shape, work))
-            if len(work) > 1 and work[-1].follows and shape not in seen and entry.own:
+            if len(work) > 1 and _is_a_chain(work) and shape not in seen and entry.own:
                 seen.add(shape)
-                yield index, (shape, " && ".join(" ".join(command.source.written) for command in work))
+                folder = scene.place(entry.step.cwd, work[0].cwd)
+                moves = [f"cd {shlex.quote(folder.path)}"] if work[0].cwd and _is_subfolder(folder.path) else []
+                yield index, (shape, " && ".join([*moves, *(" ".join(command.source.written) for command in work)]))
+
+
+def _runs(outer: Command, inner: Command) -> bool:
+    """Then the outer one's text already holds it."""
+    return bool(outer.source.substitutions) and inner.text in re.split("[(`]", outer.text, maxsplit=1)[-1]
+
+
+def _is_a_chain(work: list[Command]) -> bool:
+    """Joined with `&&`, they must still do the same."""
+    feeds = any(command.piped_to & other.bit for command in work for other in work)
+    return bool(work[-1].follows) and not feeds
+
+
+def _is_subfolder(path: str) -> bool:
+    return bool(path) and path[0] not in "./~$"
 
 
 def _may_be_a_chain(text: str) -> bool:

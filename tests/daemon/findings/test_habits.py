@@ -38,7 +38,9 @@ def test_a_chain_is_counted_once_a_session_and_looking_around_is_none(home):
     for day in range(4):
         chains = ["cd api && make build && make test"] * 3 + ["git status && git diff && ls"]
         home.claude(f"s{day}", *(run(chain, days=day) for chain in chains))
-    assert home.json("report")["workflows"] == [{"repo": "shop", "chain": "make build && make test", "sessions": 4}]
+    assert home.json("report")["workflows"] == [
+        {"repo": "shop", "chain": "cd api && make build && make test", "sessions": 4}
+    ]
     assert "Repeated workflows" in home.run("report", "--full").output
 
 
