@@ -20,6 +20,7 @@ from daemon.mining.declared import (
 from daemon.mining.declared.drafts import CONDITIONAL, NOTHING_NAMED, Draft, Limits, UnfitError
 from daemon.mining.declared.neighbours import Neighbours
 from daemon.mining.declared.outline import Passage, Section
+from daemon.mining.declared.references import References
 from daemon.mining.declared.sentences import MAX_SENTENCE, Clause, Parser, Sentence
 from daemon.mining.declared.terms import CODE, COMMAND, JOIN, Term
 
@@ -53,6 +54,7 @@ class Reader:
         self._lexicon = parser.lexicon
         self._sentences = [parser.parse(section, passage) for passage in section.passages]
         self._around = Neighbours(self._sentences, parser.lexicon)
+        self._references = References(self._sentences)
 
     def readings(self) -> list[Reading]:
         """One for each directive. Narrative gives none."""
@@ -78,15 +80,17 @@ class Reader:
         is_a_lead_in = sentence.text.endswith(":") and "`" not in sentence.text and len(sentence.text.split()) < 7
         says_enough = at > 0 and len(sentence.passage.text.split()) > 2 and not is_a_lead_in  # the first is the heading
         if drafts or (says_enough and (is_imperative or _directs(sentence))):
-            return Reading(sentence.passage, self._around.quote(at, drafts), drafts, next(iter(reasons), NOTHING_NAMED))
+            return Reading(
+                sentence.passage, self._references.quote(at, drafts), drafts, next(iter(reasons), NOTHING_NAMED)
+            )
         return None
 
     def _compile(self, at: int, clause: Clause, after_a_ban: bool) -> list[Draft]:
         sentence, lexicon = self._sentences[at], self._lexicon
         opening = f"{sentence.frame.opening} {clause.opening}".strip()
-        if ban := self._around.replaced(at, clause):
+        if ban := self._references.replaced(at, clause):
             return bans.read(ban, limits.read(opening, self._around.limits(at, clause), lexicon), lexicon)
-        words = self._around.with_subject(at, clause)
+        words = self._references.with_subject(at, clause)
         if not (clause.is_ban or opening or _CHECKABLE.search(words)):
             return []
         if len(sentence.text) > MAX_SENTENCE:
@@ -107,7 +111,7 @@ class Reader:
         if found := branches.read(clause.words, given, lexicon):
             return found
         if clause.is_ban:
-            banned = bans.read(self._around.resolved(at, clause), given, lexicon)
+            banned = bans.read(self._references.resolved(at, clause), given, lexicon)
             return list(map(self._around.spare_what_is_prescribed, banned))
         return [] if after_a_ban else needs.read(words, given, lexicon)
 
