@@ -53,7 +53,8 @@ def _reach(proposal: Proposal) -> str:
 
 
 def place(sentence: Declaration) -> str:
-    heading = f', "{one_line(sentence.heading, 60)}"' if sentence.heading else ""
+    is_quoted = sentence.text.startswith(f"{sentence.heading}: ")
+    heading = f', "{one_line(sentence.heading, 60)}"' if sentence.heading and not is_quoted else ""
     return f"{short_path(sentence.path)}{heading}"
 
 
