@@ -49,6 +49,6 @@ def test_another_projects_instructions_are_left_out(shop):
 
 
 def test_the_files_nearest_the_top_are_kept_past_the_limit(shop):
-    write(shop, "CLAUDE.md", *(f".claude/rules/{number}.md" for number in range(find.MAX_FILES)))
-    assert len(instructions(shop)) == find.MAX_FILES
+    write(shop, "CLAUDE.md", *(f".claude/rules/{number}.md" for number in range(find.MAX_FILES + 5)))
+    assert len(instructions(shop)) == find.MAX_FILES + 1  # the last is only named as unread
     assert "CLAUDE.md" in instructions(shop)

@@ -46,7 +46,8 @@ def test_imports_stop_at_their_depth(home, shop):
 def test_imports_stop_at_their_count(home, shop, monkeypatch):
     monkeypatch.setattr(read, "MAX_FILES", 3)
     home.write("shop/CLAUDE.md", " ".join(f"@{home.write(f'shop/{number}.md', '').name}" for number in range(6)))
-    assert list(snapshots(home, shop)) == ["CLAUDE.md", "0.md", "1.md"]
+    unread = {path: "not read" in file.error for path, file in snapshots(home, shop).items()}
+    assert unread == {"CLAUDE.md": False, "0.md": False, "1.md": False, "2.md": True}
 
 
 @pytest.mark.parametrize("target", ["../diary.md", "~/diary.md", "link.md"])
