@@ -55,6 +55,7 @@ def _row(proposal: Proposal, ids: dict[int, str]) -> dict[str, Any]:
         "sessions": len(proposal.troubled),
         "of_sessions": len(evidence.sessions),
         "sessions_with_cost": len(evidence.bitten),
+        "sessions_refusing_it": proposal.resisted,
         "fires": len(evidence.fires),
         "later": proposal.later,
         "declared": proposal.declaration and _sentence(proposal.declaration),

@@ -102,6 +102,9 @@ def _cost(proposal: Proposal) -> str:
         parts.append(f"In {sessions} you had to say so: {quoted(quotes[-1], evidence.sessions)}.")
     if rejected := sum(fire.rejected for fire in fires):
         parts.append(f"You refused it {_times(rejected)}.")
+    if proposal.resisted:
+        sessions = count(proposal.resisted, "session")
+        parts.append(f"There is a conflict: you refused that command in {sessions}. If it is unwanted, drop the rule.")
     if failed := [fire for fire in fires if fire.failure]:
         if proposal.check.rule.lane == "error":
             parts.append(f"{count(len(failed), 'call')} failed this way.")

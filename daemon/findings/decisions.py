@@ -101,7 +101,13 @@ def _by_damage(check: Check, evidence: Evidence) -> Ruling:
 def _nags(check: Check, evidence: Evidence) -> bool:
     fired = len(evidence.fired)
     most = fired > max(_NAGGING_SHARE * len(evidence.sessions), 1 / _HARMLESS_BELOW)
-    return most and len(evidence.bitten) < _HARMLESS_BELOW * fired and check.weighing.harm != "irreversible"
+    asked_for = independent(evidence.objected) >= 2 * ENOUGH_SESSIONS
+    return (
+        most
+        and not asked_for
+        and len(evidence.bitten) < _HARMLESS_BELOW * fired
+        and check.weighing.harm != "irreversible"
+    )
 
 
 def _around(trouble: list[SessionRow], evidence: Evidence) -> tuple[list[SessionRow], list[SessionRow]]:

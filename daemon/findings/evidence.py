@@ -15,6 +15,7 @@ class Evidence:
     """All in which the rule applies, oldest first."""
     fires: list[FireRow]
     kept: set[int]
+    resisted: set[int]
     sightings: list[Sighting]
 
     def within(self, sessions: list[SessionRow]) -> "Evidence":
@@ -23,6 +24,7 @@ class Evidence:
             sessions,
             [fire for fire in self.fires if fire.session in keys],
             self.kept & keys,
+            self.resisted & keys,
             sorted((seen for seen in self.sightings if seen.session in keys), key=lambda seen: seen.at),
         )
 

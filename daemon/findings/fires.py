@@ -20,6 +20,8 @@ from store import derive, sessions
 from store.database import Store, as_json
 from store.projections import Projection
 
+_BY_SESSION = ("fires", "kept", "resisted")
+
 
 class FireRow(NamedTuple):
     session: int
@@ -47,6 +49,8 @@ class Fires(NamedTuple):
     """Oldest first."""
     kept: dict[int, set[int]]
     """The sessions that demonstrably did it right."""
+    resisted: dict[int, set[int]]
+    """Those in which the person refused the very command that it requires."""
 
 
 class Stale(NamedTuple):
@@ -70,6 +74,7 @@ def projection(wrappers: tuple[str, ...]) -> Projection:
             quote TEXT NOT NULL, quoted_at INTEGER NOT NULL, agreed INTEGER NOT NULL, PRIMARY KEY (session, probe, step)
         )""",
         "kept": "(session INTEGER, probe INTEGER, times INTEGER NOT NULL, PRIMARY KEY (session, probe)) WITHOUT ROWID",
+        "resisted": "(session INTEGER, probe INTEGER, PRIMARY KEY (session, probe)) WITHOUT ROWID",
     }
     code = versions.of_code("engine", "ingest/signals", "rulebook/replay", "findings/cost", "findings/probes")
     return Projection("fires", f"{code} {wrappers}", tables)
@@ -88,7 +93,7 @@ def choose(store: Store, wanted: Iterable[Probe], version: str) -> None:
     new = [(key, generation, msgspec.msgpack.encode(probe)) for key, probe in by_key.items() if key not in known]
     with store.transaction():
         if dropped := known - by_key.keys():
-            for table in ("probes", "fires", "kept"):
+            for table in ("probes", *_BY_SESSION):
                 store.execute(f"DELETE FROM {table} WHERE probe IN (SELECT value FROM json_each(?))", as_json(dropped))
         store.execute_many("INSERT INTO probes VALUES (?, ?, ?)", new)
         store.execute("INSERT OR REPLACE INTO chosen (rowid, version) VALUES (1, ?)", version)
@@ -133,7 +138,7 @@ def _replay(
     store: Store, workers: Workers, wrappers: tuple[str, ...], plan: dict[bytes, list[tuple[int, str]]]
 ) -> Iterator[list[Replayed]]:
     if untouched := plan.pop(b"", []):
-        yield [Replayed(session, [], []) for session, _ in untouched]
+        yield [Replayed(session, [], [], []) for session, _ in untouched]
 
     def jobs() -> Iterator[Job]:
         for encoded, members in plan.items():
@@ -152,11 +157,11 @@ def _corrections(store: Store, keys: list[int]) -> set[int]:
 
 
 def _save(store: Store, answer: Replayed, generation: int, was: Stale) -> None:
-    if not was.generation:
-        store.execute("DELETE FROM fires WHERE session = ?", answer.session)
-        store.execute("DELETE FROM kept WHERE session = ?", answer.session)
+    for table in () if was.generation else _BY_SESSION:
+        store.execute(f"DELETE FROM {table} WHERE session = ?", answer.session)
     store.execute_many(f"INSERT OR REPLACE INTO fires VALUES ({', '.join('?' * len(FireRow._fields))})", answer.fires)
     store.execute_many("INSERT OR REPLACE INTO kept VALUES (?, ?, ?)", answer.kept)
+    store.execute_many("INSERT OR REPLACE INTO resisted VALUES (?, ?)", answer.resisted)
     store.execute("INSERT OR REPLACE INTO replayed VALUES (?, ?, ?, ?)", was.session, was.changed, was.repo, generation)
 
 
@@ -164,8 +169,7 @@ def in_sessions(store: Store, rows: list[SessionRow], extra: list[Probe], wrappe
     """What is stored, and the fires of any extra probes, which are replayed now and not kept."""
     among = "WHERE session IN (SELECT value FROM json_each(?))"
     keys = as_json(row.key for row in rows)
-    fired = store.execute(f"SELECT * FROM fires {among}", keys).fetchall()
-    kept = store.execute(f"SELECT * FROM kept {among}", keys).fetchall()
+    fired, kept, resisted = (store.execute(f"SELECT * FROM {table} {among}", keys).fetchall() for table in _BY_SESSION)
     known = {key for (key,) in store.execute("SELECT probe FROM probes")}
     if extra := [probe for probe in extra if probe.key not in known]:
         plan: dict[bytes, list[tuple[int, str]]] = defaultdict(list)
@@ -176,11 +180,14 @@ def in_sessions(store: Store, rows: list[SessionRow], extra: list[Probe], wrappe
             for answer in (answer for answers in _replay(store, workers, wrappers, plan) for answer in answers):
                 fired += answer.fires
                 kept += answer.kept
-    found = Fires(defaultdict(list), defaultdict(set))
+                resisted += answer.resisted
+    found = Fires(defaultdict(list), defaultdict(set), defaultdict(set))
     for fire in sorted(map(FireRow._make, fired), key=lambda fire: (fire.at, fire.session, fire.step)):
         found.rows[fire.probe].append(fire)
     for session, probe, _ in kept:
         found.kept[probe].add(session)
+    for session, probe in resisted:
+        found.resisted[probe].add(session)
     return found
 
 

@@ -14,6 +14,7 @@ from daemon.mining.check import Weighing
 from daemon.rulebook.replay import replay
 from store.events import digest
 from store.sessions import Packed, Session
+from store.steps import Run
 
 _MAX_TEXT = 300
 _BEHAVIOUR = {"delivery", "matcher", "ordering", "anchors", "quote_rx", "unless_asked", "unless_asked_rx"}
@@ -52,6 +53,7 @@ class Replayed(NamedTuple):
     session: int
     fires: list[tuple[Any, ...]]
     kept: list[tuple[int, int, int]]
+    resisted: list[tuple[int, int]]
 
 
 class _Compiled(NamedTuple):
@@ -90,4 +92,15 @@ def _replay(compiled: _Compiled, session: Session, repo: str, corrections: set[i
             paid = cost.of(rule, probe.stakes, session.entries, index, corrections, compiled.wrappers)
             row = session.key, int(fire.rule), entry.key, entry.at, fire.detail, *paid
             fires.append(tuple(value[:_MAX_TEXT] if isinstance(value, str) else value for value in row))
-    return Replayed(session.key, fires, [(session.key, int(id), times) for id, times in kept.items()])
+    resisted = [(session.key, int(id)) for id in _resisted(compiled.rules, session)]
+    return Replayed(session.key, fires, [(session.key, int(id), times) for id, times in kept.items()], resisted)
+
+
+def _resisted(rules: RuleSet, session: Session) -> set[str]:
+    """The orderings whose required command the person refused, where it was the last thing that the call would do."""
+    found: set[str] = set()
+    for entry in session.entries if rules.orderings else ():
+        if entry.result and entry.result.status == "rejected" and entry.own and type(entry.step) is Run:
+            for facts in [f for f in rules.call(entry.step.command).facts if f.starts & rules.ordered][-1:]:
+                found.update(id for id, each in rules.orderings.items() if each.required_command_rx in facts.starts)
+    return found

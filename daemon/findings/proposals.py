@@ -47,9 +47,15 @@ class Proposal(NamedTuple):
     @property
     def suggested_mode(self) -> str:
         # Advice reaches the model only after the call has run.
-        can_pause = self.rule.lane in ("command", "edit", "ordering")
+        can_pause = self.rule.lane in ("command", "edit", "ordering") and not self.resisted
         forbidden = self.rule.lane == "command" and self.origin in ("declared", "asserted")
         return "pause" if forbidden or (can_pause and self.check.weighing.harm != "wasteful") else "advise"
+
+    @property
+    def resisted(self) -> int:
+        """In how many sessions the person refused what it requires, if that outweighs their asking for it."""
+        sessions = len(self.evidence.resisted)
+        return sessions if sessions >= max(decisions.ENOUGH_SESSIONS, 2 * len(self.evidence.objected)) else 0
 
     @property
     def troubled(self) -> list[SessionRow]:

@@ -1,6 +1,6 @@
 """The report as data, from what mining and replay have stored."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +24,7 @@ from daemon.rulebook.book import Entry
 from store.database import Store
 
 MAX_NOTES = 5
+MAX_RULES = 20  # for one repository; the rest come up as these are answered
 _OFTEN = 0.3
 _ANSWERED = {"proposed": "it is already proposed", "active": "it is already on"}
 
@@ -95,7 +96,7 @@ def build(store: Store, history: History, extra: Mined | None = None, wrappers: 
     rows = twins.merge(list(_weigh(mined.checks, sessions, found, repos)), wrappers)
     rows = blame.assign(rows, [*uncompiled, *(p.check.declaration for p in rows if p.check.declaration)], wrappers)
     answers = standing.load(store)
-    rows = _few_notes([_unless_answered(proposal, answers) for proposal in rows])
+    rows = _few([_unless_answered(proposal, answers) for proposal in rows])
     active = [
         InUse(entry, evidence)
         for entry in book.entries(store).values()
@@ -108,7 +109,9 @@ def build(store: Store, history: History, extra: Mined | None = None, wrappers: 
 
 def _evidence(probe: Probe, sessions: list[SessionRow], found: Fires, check: Check | None = None) -> Evidence:
     key = probe.key
-    return Evidence(sessions, found.rows[key], found.kept[key], list(check.sightings) if check else [])
+    return Evidence(
+        sessions, found.rows[key], found.kept[key], found.resisted[key], list(check.sightings) if check else []
+    )
 
 
 def _weigh(checks: list[Check], sessions: list[SessionRow], found: Fires, repos: set[str | None]) -> Iterator[Proposal]:
@@ -136,11 +139,18 @@ def _unless_answered(proposal: Proposal, answers: standing.Standing) -> Proposal
     return proposal
 
 
-def _few_notes(rows: list[Proposal]) -> list[Proposal]:
-    notes = sorted((p for p in rows if p.ruling.decision == "note"), key=lambda proposal: proposal.rank)
-    surplus = {proposal.check.id for proposal in notes[MAX_NOTES:]}
-    rows = [p.skipped("there are enough notes") if p.check.id in surplus else p for p in rows]
-    return sorted(rows, key=lambda proposal: proposal.rank)
+def _few(rows: list[Proposal]) -> list[Proposal]:
+    notes, kept = 0, []
+    rules = Counter[str]()
+    for proposal in sorted(rows, key=lambda proposal: proposal.rank):
+        if proposal.ruling.decision == "note" and (notes := notes + 1) > MAX_NOTES:
+            proposal = proposal.skipped("there are enough notes")
+        elif proposal.ruling.decision == "turn_on" and (repos := {row.repo for row in proposal.troubled}):
+            if all(rules[repo] >= MAX_RULES for repo in repos):
+                proposal = proposal.skipped(f"{MAX_RULES} better rules come first")
+            rules.update(repos)
+        kept.append(proposal)
+    return sorted(kept, key=lambda proposal: proposal.rank)
 
 
 def _titled(rows: list[Proposal]) -> list[Proposal]:

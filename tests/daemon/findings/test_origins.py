@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import edit, git, repository, run, say
+from tests.support import call, edit, git, repository, run, say
 
 CLAUDE_MD = """# Shop
 - Never use `git commit --amend`.
@@ -114,3 +114,22 @@ def test_starter_rules_name_the_repositorys_own_branch_and_commands(home, shop, 
 def test_starter_outside_a_repository_says_what_to_do(home, monkeypatch):
     monkeypatch.chdir(home.path)
     assert "Run it inside one" in home.run("report", "--starter", exit_code=2).output
+
+
+def test_a_required_command_that_the_person_keeps_refusing_is_shown_as_a_conflict(home, shop):
+    declare(shop, "Run `make e2e` before committing.\n")
+
+    def refused(day):
+        change = call("Edit", {"file_path": f"{shop}/a.py", "old_string": "", "new_string": "x"}, days=day)
+        refusal = "The user doesn't want to proceed with this tool use."
+        return [change, call("Bash", {"command": "make e2e"}, refusal, True, days=day), run("git commit", days=day)]
+
+    sessions(home, shop, -3, -2, -1, make=refused)
+    assert [(row["decision"], row["suggested_mode"]) for row in declared(home).values()] == [("turn_on", "advise")]
+    assert "you refused that command in 3 sessions" in " ".join(home.run("report").output.split())
+
+
+def test_a_repository_is_offered_at_most_twenty_rules(home, shop):
+    declare(shop, "".join(f"- Never run `git frob --flag{n}`.\n" for n in range(22)))
+    sessions(home, shop, -3, -2, -1, make=lambda day: [run(f"git frob --flag{n}", days=day) for n in range(22)])
+    assert [row["decision"] for row in declared(home).values()] == ["turn_on"] * 20 + ["skip"] * 2
