@@ -18,7 +18,7 @@ def sections(report: Report) -> list[Section]:
         return []
     outcomes = ", ".join(f"{n:,} {_OUTCOMES[outcome]}" for outcome, n in found.outcomes.items())
     read = Line(f"A reader's view of {count(sum(found.outcomes.values()), 'session')}: {outcomes}.", "quiet")
-    share = Line(f"The rules offered, proposed or on are about {found.covered:,} of the {count(found.known, 'point')}")
+    share = Line(f"The rules offered, proposed or on address {found.covered:,} of the {count(found.known, 'point')}")
     left = share._replace(text=f"{share.text} of friction that readers found.{' Left over:' * bool(found.left)}")
     return [
         Section("What worked", [read, *map(_item, found.worked[:_MOST])] if found.worked else []),

@@ -1,5 +1,6 @@
 """Whose words a reader's text is. Only the person's can be the source of a rule."""
 
+import re
 from functools import cached_property
 
 from daemon.ingest import signals
@@ -10,6 +11,7 @@ from store.steps import Edit, Prompt, Reply, Say
 
 _COPIED = 0.7
 _BACKED = 0.34
+_FOLDERS = re.compile(r"(?<![\w:/.-])(?:[\w.-]*/)+")
 
 
 class Provenance:
@@ -40,6 +42,7 @@ class Provenance:
 
     def planted(self, text: str) -> str | None:
         """Where it was copied from, if that was not the person."""
+        text = _FOLDERS.sub("", text)  # a long path would match any listing, and outweigh the person's words
         if any(wording.share(text, signals.own_words(turn)[:1200]) >= _BACKED for _, turn in self._turns):
             return None
         steps = [entry.step for entry in self._entries]

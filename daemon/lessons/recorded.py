@@ -11,7 +11,6 @@ from daemon.ingest.history import SessionRow
 from daemon.lessons import wording
 from daemon.lessons.source import LESSON
 from daemon.mining.documents import Document
-from daemon.mining.instructions import sources
 from daemon.rulebook import book, marks
 from store.database import Store
 
@@ -25,6 +24,8 @@ class Recorded:
 
     @cached_property
     def documents(self) -> list[Document]:
+        from daemon.mining.instructions import sources  # it brings the compiler, which is slow to import
+
         roots = list(dict.fromkeys((row.repo, row.root) for row in history.everything(self._store)))
         stored = sources.by_repo(self._store, roots)
         return [*self._given, *(each for repo, files in stored.items() for each in sources.documents(repo, files))]

@@ -4,15 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daemon import paths, settings
+from daemon import paths
 from daemon.hook import modes
 from daemon.hook.pipeline import Hook
+from daemon.ingest.history import now
 from daemon.lessons import merging, wording
-from daemon.service import news
+from daemon.service import sweep
+from daemon.settings import Settings
 from store.database import open_store
 from tests.daemon.lessons.support import CENTS, QUOTE, StandIn, facet, mark, session
 from tests.daemon.lessons.test_shaping import CHECK, answer
-from tests.support import SHOP
+from tests.daemon.service.support import desktop, on_linux, private_bus
+from tests.support import SHOP, run
 
 SEED = CENTS | {"title": "Seed first", "rule": "Seed the catalogue fixtures ahead of checkout runs.", "admit": ["A3"]}
 
@@ -138,6 +141,13 @@ def test_an_accepted_lesson_that_recurs_is_promoted_to_a_check_which_replaces_it
     assert (home.json("sweep")["proposals"], [each["state"] for each in swept(home)[0]]) == ([], ["accepted"])
 
 
+def test_a_path_from_tool_output_is_evidence_and_no_planted_instruction(home):
+    path, quote = "apps/api/src/migrations/FullSchema.ts", "the full schema is a snapshot, leave it"
+    session(home, "a", run("git status", f"modified: {path}"), quote=quote)
+    mark(home, facet(home, "a", lessons=[CENTS | {"rule": f"Never edit {path}.", "quote": quote}]))
+    assert swept(home)[0][0]["state"] == "new"
+
+
 def test_a_dismissed_lesson_is_not_offered_again(home):
     learn(home, "a", CENTS)
     home.run("retire", swept(home)[0][0]["id"], "--yes")
@@ -146,19 +156,18 @@ def test_a_dismissed_lesson_is_not_offered_again(home):
     assert CENTS["title"] not in home.proposals()
 
 
-def test_a_scheduled_sweep_reads_only_with_a_named_reader_and_has_news_once(home):
-    def found():
-        home.run("sync")
-        with open_store(home.store) as store:
-            chosen = settings.load(paths.settings_file())
-            return {item.key: item.noun for source in news.SOURCES for item in source(store, chosen)}
-
+@on_linux
+def test_a_scheduled_sweep_reads_only_with_a_named_reader_and_notifies_once(home, tmp_path):
     session(home, "a")
     reader = StandIn(home, f"facets(lessons=[{CENTS!r}], corrections=[{QUOTE!r}])")
-    assert (found(), reader.prompts) == ({}, [])
-    home.settings(f"reader = {json.dumps(reader.command)}")
-    assert list((first := found()).values()) == ["new lesson"]
-    assert (found(), len(reader.prompts)) == (first, 1)
+    home.run("sync")
+    with private_bus(tmp_path) as bus, desktop(bus) as shown, open_store(home.store) as store:
+        sweep.run(store, Settings(), bus, now())
+        assert (shown, reader.prompts) == ([], [])
+        for _ in range(2):
+            sweep.run(store, Settings(reader=reader.command), bus, now())
+    assert shown == ["1 new lesson. Run: rules sweep --no-reader --all-repos --days 14"]
+    assert len(reader.prompts) == 1
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,7 @@ def test_friction_in_three_sessions_is_clustered_shaped_and_covered(home):
     assert (
         "What worked A reader's view of 3 sessions: 3 mostly achieved. - It ran the tests unasked. (3 sessions" in text
     )
-    assert "about 3 of the 4 points of friction that readers found. Left over: - It read outdated docs." in text
+    assert "address 3 of the 4 points of friction that readers found. Left over: - It read outdated docs." in text
 
 
 def test_a_facets_own_rule_needs_a_quote_or_three_sessions(home):
