@@ -84,7 +84,7 @@ def skipped(report: Report) -> Section:
         "Skipped",
         [
             Item(f"{p.rule.title}: {count(len(p.troubled), 'session')}, but {p.ruling.reason}.", p.check.id)
-            for p in report.decided("skip")
+            for p in report.skipped
         ],
     )
 

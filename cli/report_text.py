@@ -122,7 +122,7 @@ def _summary(report: Report) -> list[Line]:
     lines.append(Line(" ".join(parts)))
     counts = {
         "declared but not broken": len(report.decided("declared_unbroken")),
-        "skipped as rare, harmless, over or covered": len(report.decided("skip")),
+        "skipped as rare, harmless, over or covered": len(report.skipped),
     }
     if any(counts.values()):
         others = ", ".join(f"{n:,} {words}" for words, n in counts.items() if n)

@@ -91,7 +91,7 @@ def _replay(compiled: _Compiled, session: Session, repo: str, corrections: set[i
                 continue
             paid = cost.of(rule, probe.stakes, session.entries, index, corrections, compiled.wrappers)
             row = session.key, int(fire.rule), entry.key, entry.at, fire.detail, *paid
-            fires.append(tuple(value[:_MAX_TEXT] if isinstance(value, str) else value for value in row))
+            fires.append(tuple(map(_bounded, row)))
     resisted = [(session.key, int(id)) for id in _resisted(compiled.rules, session)]
     return Replayed(session.key, fires, [(session.key, int(id), times) for id, times in kept.items()], resisted)
 
@@ -104,3 +104,7 @@ def _resisted(rules: RuleSet, session: Session) -> set[str]:
             for facts in [f for f in rules.call(entry.step.command).facts if f.starts & rules.ordered][-1:]:
                 found.update(id for id, each in rules.orderings.items() if each.required_command_rx in facts.starts)
     return found
+
+
+def _bounded(value: object) -> object:
+    return f"{value[: _MAX_TEXT - 1]}…" if isinstance(value, str) and len(value) > _MAX_TEXT else value

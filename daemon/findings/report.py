@@ -52,6 +52,11 @@ class Report:
     def decided(self, decision: str) -> list[Proposal]:
         return [proposal for proposal in self.proposals if proposal.ruling.decision == decision]
 
+    @property
+    def skipped(self) -> list[Proposal]:
+        """Less those that are on, which have a section of their own."""
+        return [proposal for proposal in self.decided("skip") if proposal.ruling.reason != _ANSWERED["active"]]
+
     @cached_property
     def _selected(self) -> dict[int, SessionRow]:
         return {session.key: session for session in self.history.sessions}

@@ -13,7 +13,7 @@ from daemon.findings.proposals import Proposal
 from daemon.rulebook import cases, marks
 
 _SHARED = 0.5
-_SAME_WORDS = 85
+_SAME_WORDS, _SAME_TOPIC = 85, 55
 _ORIGINS = ("declared", "asserted", "observed", "starter")
 
 
@@ -68,7 +68,9 @@ def _are_twins(better: _Profile, other: _Profile, starts: Callable[[str], set[st
         return better.id in other.done_by and other.id in better.done_by
     if other.rule.lane == "note":
         alike = fuzz.token_sort_ratio(better.rule.statement, other.rule.statement, processor=utils.default_process)
-        return alike >= _SAME_WORDS or len(better.quotes & other.quotes) >= max(_SHARED * len(other.quotes), 1)
+        same_turns = len(better.quotes & other.quotes) >= max(_SHARED * len(other.quotes), 1)
+        # One turn can teach two lessons.
+        return alike >= _SAME_WORDS or (same_turns and (better.rule.lane != "note" or alike >= _SAME_TOPIC))
     if (first := better.rule.ordering) and (second := other.rule.ordering):
         # Any two checks that are due before a push fire together, so go by what is required.
         if first.required_command_rx and second.required_command_rx:
