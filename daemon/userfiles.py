@@ -20,6 +20,15 @@ MAX_ERRORS_SHOWN = 5
 # tomllib takes quadratic time and memory for a key such as a.b.c.
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
 _DEEP_KEY = re.compile(rf"(?m)(?:^|[\[{{,])(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}")
+# By the text at which a parser stops.
+_STUMBLES = {
+    ("```",): "Remove the Markdown fence around it.",
+    ("//", "/*", "#"): "Remove the comment. Only TOML has them, after a #.",
+    ("]", "}", ","): "Look for a comma too many there.",
+    ("“", "”", "‘", "’", "'"): 'Use straight double quotes (") there.',
+    ("\xa0",): "Replace the no-break space there with a plain one.",
+    ("\r",): "Save it with LF or CRLF line ends.",
+}
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -46,8 +55,20 @@ def read(path: Path) -> Any:
     except RecursionError as error:
         raise RulesError(f"{path} is nested too deeply.", "Remove the extra brackets.") from error
     except ValueError as error:
-        hint = "write patterns in 'single quotes'" if language == "TOML" else "double each backslash in a pattern"
-        raise RulesError(f"{path} is not valid {language}: {error}.", f"Fix that place. Mind to {hint}.") from error
+        problem = str(error).partition(";")[0]  # Python's advice on long numbers is for programmers
+        raise RulesError(f"{path} is not valid {language}: {problem}.", _remedy(language, problem, data)) from error
+
+
+def _remedy(language: str, problem: str, data: bytes) -> str:
+    """The parsers say where they stopped, but seldom why."""
+    text = data.decode("utf-8-sig", "replace")
+    if not text.strip():
+        return "It is empty."
+    if re.search(r"(?i)escape|hex value", problem):
+        return "Write patterns in 'single quotes'." if language == "TOML" else "Double each backslash in a pattern."
+    line = re.search(r"line (\d+),? column (\d+)", problem)
+    rest = "".join(text.split("\n")[int(line[1]) - 1 :][:1])[int(line[2]) - 1 :] if line else ""
+    return next((remedy for starts, remedy in _STUMBLES.items() if rest.startswith(starts)), "Fix that place.")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -79,6 +100,8 @@ def _describe(model: type[BaseModel], detail: Any) -> str:
             problem = "unknown key. " + (f"Did you mean {close[0]}?" if close else f"Use one of: {', '.join(known)}.")
         case "missing":
             problem = "is required. Add it."
+        case "string_too_short" if detail["ctx"]["min_length"] == 1:
+            problem = "is empty. Fill it in."
         case "model_type":
             problem = "should be a table of keys and values."
         case "string_too_long":

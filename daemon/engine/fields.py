@@ -1,5 +1,6 @@
 """Field types for the files that people write."""
 
+import unicodedata
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, StringConstraints
@@ -26,6 +27,11 @@ def _lowered(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _one_line(text: str) -> str:
+    """Titles that look the same must be the same."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def _pattern(pattern: str) -> str:
     if problem := patterns.problem(pattern):
         raise ValueError(problem)
@@ -38,6 +44,7 @@ def _command(text: str) -> str:
 
 
 OneOrMany = BeforeValidator(_listed)
+OneLine = AfterValidator(_one_line)
 AnyCase = BeforeValidator(_lowered)
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]

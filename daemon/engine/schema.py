@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from daemon.engine.fields import MAX_ITEMS, AnyCase, Commands, OneOrMany, Pattern, Text, Texts
+from daemon.engine.fields import MAX_ITEMS, AnyCase, Commands, OneLine, OneOrMany, Pattern, Text, Texts
 from store.steps import Status
 
 MAX_TITLE = 60
@@ -135,7 +135,7 @@ def _as_sentence(value: object) -> object:
 
 
 class Rule(Model):
-    title: Annotated[Text, Field(max_length=MAX_TITLE)]
+    title: Annotated[Text, Field(max_length=MAX_TITLE), OneLine]
     statement: Annotated[Text, Field(max_length=MAX_STATEMENT)]
     delivery: Annotated[Literal["agent_hook", "anchor_recall", "session_context"], AnyCase] = "agent_hook"
     matcher: Matcher | None = None

@@ -170,7 +170,8 @@ class _Feeder:
         return True
 
     def _repair(self, line: bytes) -> None:
-        if not line.strip():
+        if b"{" not in line:  # blank, or not a transcript's at all
+            self.damaged += bool(line.strip())
             return
         try:
             records = [json.loads(line)]  # it takes a BOM and lone surrogate escapes, which are not damage

@@ -34,6 +34,8 @@ def load_some(path: Path) -> list[Rule]:
 def parse(body: Any, where: str) -> Rule:
     needed = field(body, "min_hook_version")
     rule = _as_advice(body, needed, where) if _is_newer(needed) else userfiles.validate(Rule, body, where)
+    if joined := next((name for name in (*rule.scope_repos, *rule.scope_branches) if ", " in name), None):
+        raise RulesError(f"{where}: the scope {joined!r} would match nothing.", 'List the names, as in ["a", "b"].')
     text = json.dumps(rule.body(), ensure_ascii=False)  # a lone surrogate escape is valid JSON, but cannot be stored
     return rule if (mended := without_surrogates(text)) == text else Rule.model_validate_json(mended)
 

@@ -17,6 +17,7 @@ from store.fire_events import SIGNATURE
 from store.format import SUMMARY
 
 _DRIFT = "Its format may have changed. Upgrade rules, which then reads the surviving transcripts again."
+_DAMAGED = "Everything else was read, and what is stored from it stays. It is read again when its agent rewrites it."
 _UNREAD = "Everything else was read. Check its permissions, or restart the agent that holds it, then run `rules sync`."
 
 
@@ -38,7 +39,8 @@ def _store(environment: Mapping[str, str]) -> Iterator[Finding]:
     if summary:
         files = [("sessions", f"{file['path']}: {file['error']}") for file in summary["unreadable_files"]]
         for subject, why in dict.fromkeys([*summary["unreadable_hosts"].items(), *files]):
-            yield Finding(subject, f"the last sync could not read {why}", _UNREAD)
+            is_damaged = any(sign in why for sign in ("malformed", "not a database", "cannot be decoded"))
+            yield Finding(subject, f"the last sync could not read {why}", _DAMAGED if is_damaged else _UNREAD)
 
 
 def _host(dialect: Dialect) -> Check:

@@ -26,8 +26,8 @@ def files(tree: Tree, top: str, hosts: Collection[str]) -> list[str]:
         return [agents] if imported else [claude, agents]
     if agents:
         return [agents]
-    others = [f"{top}AGENTS.md"] if "codex" in hosts else []
-    return [claude or f"{top}CLAUDE.md", *others] if claude or set(hosts) != {"codex"} else others
+    others = [f"{top}AGENTS.md"] if set(hosts) - {"claude"} else []
+    return [claude or f"{top}CLAUDE.md", *others] if claude or "claude" in hosts or not others else others
 
 
 def with_lines(items: list[Item], old: bytes | None) -> bytes:

@@ -113,5 +113,5 @@ def load_all(paths: Iterable[Path]) -> tuple[list[Bundle], list[str]]:
         try:
             bundles.append(load(path))
         except RulesError as error:
-            problems.append(f"{error.problem} {error.remedy}".partition(" Mind to ")[0])
+            problems.append(f"{error.problem} {error.remedy}")
     return bundles, problems

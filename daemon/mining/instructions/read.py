@@ -11,7 +11,7 @@ from daemon.mining.instructions import dates
 from daemon.mining.instructions.find import MAX_FILES, Found
 from store.snapshots import Snapshot
 
-MAX_CHARACTERS = 1_000_000
+MAX_CHARACTERS = 300_000
 MAX_IMPORT_DEPTH = 5
 _OUTSIDE = "is outside the repository, so it was not read. Pass it with --instructions"
 _TOO_MANY = f"and any later files are not read, since {MAX_FILES} came before. Merge some, or import fewer"

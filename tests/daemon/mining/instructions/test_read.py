@@ -72,7 +72,7 @@ def test_a_link_to_another_instruction_file_is_read_once(home, shop):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"a" * (read.MAX_CHARACTERS + 1), "over 1,000,000"), ("Never é".encode("utf-16"), "not UTF-8")],
+    [(b"a" * (read.MAX_CHARACTERS + 1), "over 300,000"), ("Never é".encode("utf-16"), "not UTF-8")],
     ids=["large", "utf-16"],
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(home, content, message):
