@@ -20,4 +20,11 @@ def test_a_database_whose_schema_is_not_text_is_named_and_the_rest_is_read(home)
     path.write_bytes(path.read_bytes().replace(b"cursorDiskKV", b"curs\x92rDiskKV", 1))
     home.claude("a", say("kept"))
     assert "malformed database schema" in home.run("sync").output
+    assert "what is stored from it stays" in home.run("doctor", exit_code=1).output
     assert home.said() == {"a": ["kept"]}
+
+
+def test_an_export_from_cursor_alone_makes_no_file_for_claude_code(home):
+    transcript(home, "a", asked("push it"), used("Shell", command="git push --force"))
+    home.run("export", "--all", "--out", home.path / "out", "--yes")
+    assert {path.name for path in (home.path / "out").glob("*.md")} == {"AGENTS.md"}
