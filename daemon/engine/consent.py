@@ -25,6 +25,11 @@ def words_for(spec: Spec) -> set[str]:
     return words
 
 
+def _pattern_for(word: str) -> str:
+    spellings = "|".join([word, *(program for program, spoken in _SPOKEN.items() if spoken == word)])
+    return rf"(?:^|[^a-z0-9])(?:{spellings})(?:$|[^a-z0-9])" if word.isalnum() else " -" if word else "^"
+
+
 class Consent:
     """For each rule that can be lifted, the sets of words and the pattern that ask for its action."""
 
@@ -38,6 +43,7 @@ class Consent:
             for words in wordings:
                 self._by_word[max(sorted(words), key=len, default="")].append((id, words))
         self._patterns = PatternSet(self._by_pattern)
+        self._keywords = PatternSet(map(_pattern_for, self._by_word))
 
     def verdicts(self, prompt: str) -> dict[str, bool]:
         """True for each rule whose action the prompt asks for, and False where it speaks against it."""
@@ -48,10 +54,12 @@ class Consent:
         return found
 
     def _named(self, text: str) -> list[str]:
+        named = [id for pattern in self._patterns.matching(text) for id in self._by_pattern[pattern]]
+        if not self._keywords.matching(text):
+            return named
         said = {"", *_WORD.findall(text)}
         said.update(_SPOKEN[program] for program in said & _SPOKEN.keys())
         said.update(f"-{letter}" for bundle in _BUNDLE.findall(text) for letter in bundle)
-        named = [id for pattern in self._patterns.matching(text) for id in self._by_pattern[pattern]]
         return named + [
             id for word in self._by_word.keys() & said for id, words in self._by_word[word] if words <= said
         ]

@@ -28,7 +28,7 @@ def evaluate(
     if result and not result.ran:
         return Verdict(state, [], [])
     errors = rules.errors.matching(result.output) if result and result.output and not result.background else []
-    if not (errors or _may_matter(rules, state, step)):
+    if not (errors or _may_matter(rules, state, step, ended=bool(result))):
         return Verdict(state, [], [])
     now = _Evaluation(rules, state.copy())
     if isinstance(step, Run):
@@ -54,12 +54,15 @@ def evaluate(
     return Verdict(now.state, list(now.fires.values()), now.kept)
 
 
-def _may_matter(rules: RuleSet, state: State, step: Say | Prompt | Run | Edit | None) -> bool:
-    if rules.anchors or (state.switched and isinstance(step, Run | Edit) and state.switched[0] != step.branch):
+def _may_matter(rules: RuleSet, state: State, step: Say | Prompt | Run | Edit | None, *, ended: bool) -> bool:
+    if not isinstance(step, (Run, Edit)) or (state.switched and state.switched[0] != step.branch):
         return True
-    if type(step) is Run:
-        return bool(rules.screened(step.command).facts)
-    return rules.follows_files or type(step) is not Edit
+    if rules.anchors and not ended:
+        return True
+    if isinstance(step, Edit):
+        return rules.follows_files
+    call = rules.screened(step.command)
+    return call.changes_state if ended else call.may_fire
 
 
 class _Evaluation:

@@ -37,6 +37,9 @@ class Call(NamedTuple):
     script: Script
     facts: list[Facts]
     """Only for commands that matter to some rule."""
+    changes_state: bool = False
+    may_fire: bool = False
+    """Before it runs."""
 
 
 _NOTHING = Call(Script([], 0), [])
@@ -47,6 +50,8 @@ class _Alone(NamedTuple):
 
     starts: set[str]
     rules: list[str]
+    is_event: bool
+    """It writes a file, moves to a branch, or is a step of an ordering."""
 
 
 class RuleSet:
@@ -134,20 +139,24 @@ class RuleSet:
     def _call(self, text: str) -> Call:
         script = shell.parse(text, self._wrappers)
         known = [self._alone.get(tuple(command.forms)) or self._learn(command) for command in script.commands]
-        facts = []
-        for command, (starts, named) in zip(script.commands, known, strict=True):
-            rules = [id for id in named if id not in self._in_context or self._fits(id, command, script, known)]
-            written = writes.of(command)
-            if starts or rules or written or (command.argvs and command.argvs[-1][0] == "git"):
+        facts, changes_state, may_fire = [], False, False
+        for command, (starts, named, is_event) in zip(script.commands, known, strict=True):
+            written = writes.of(command) if command.source.redirects or is_event else []
+            if starts or named or written or is_event:
+                rules = [id for id in named if id not in self._in_context or self._fits(id, command, script, known)]
                 facts.append(Facts(command, starts, rules, written))
-        return Call(script, facts)
+                changes_state = changes_state or is_event or bool(written)
+                may_fire = may_fire or any(id not in self.error_rules for id in rules)
+        return Call(script, facts, changes_state, may_fire or changes_state)
 
     def _learn(self, command: Command) -> _Alone:
         if len(self._alone) >= _COMMANDS_KEPT:
             self._alone.clear()
         starts = {hit for form in command.forms for hit in self._starts.matching(form)}
         named = [id for id in self._named_by(command, starts) if self._fits_alone(id, command)]
-        found = _Alone(starts, named)
+        argv = command.argvs[-1] if command.argvs else [""]
+        moves = argv[0] == "git" and ("checkout" in argv or "switch" in argv)
+        found = _Alone(starts, named, moves or bool(starts & self.ordered or writes.by_program(argv)))
         if len(command.text) < _LONGEST_KEPT:
             self._alone[tuple(command.forms)] = found
         return found

@@ -22,13 +22,15 @@ def of(command: shell.Command) -> list[tuple[str, str | None]]:
         for operator, target in command.source.redirects
         if operator.lstrip("&0123456789") in _WRITING
     ]
-    if command.argvs and command.argvs[-1][0] in _WRITERS:
+    if command.argvs and (paths := by_program(command.argvs[-1])):
         text = command.stdin if command.argvs[-1][0] == "tee" else None
-        written += [(path, text) for path in _targets(command.argvs[-1])]
+        written += [(path, text) for path in paths]
     return [(path, text) for path, text in written if path and not path.startswith(("/dev/", ">(", "{}"))]
 
 
-def _targets(argv: list[str]) -> list[str]:
+def by_program(argv: list[str]) -> list[str]:
+    if argv[0] not in _WRITERS:
+        return []
     program = "sed" if argv[0] == "gsed" else argv[0]
     operands, flags, values = arguments([program, *argv[1:]])
     if program in ("sed", "perl"):
