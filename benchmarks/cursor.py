@@ -17,7 +17,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from benchmarks.ingest import timed
+from benchmarks.running import RULES, timed
 from daemon.hosts.cursor import places
 
 MEGABYTES_PER_CHAT = 1  # a real chat of 42 messages took 0.6, without its checkpoints
@@ -78,8 +78,7 @@ class Laptop:
 
     def sync(self, *, checked: bool) -> float:
         before = fingerprints(self.path.parent) if checked else None
-        command = [str(Path(sys.executable).with_name("rules")), "sync"]
-        seconds = timed(command, self.home, RULES_HOME=str(self.home / "rules")).seconds
+        seconds = timed([RULES, "sync"], self.home, RULES_HOME=str(self.home / "rules")).seconds
         if checked and fingerprints(self.path.parent) != before:
             raise SystemExit("Cursor's files were changed")
         return seconds

@@ -1,36 +1,30 @@
-"""Time the whole hook process with 200 active rules, beside a bare Python start and two peers.
+"""The whole hook process with 200 active rules, beside a bare Python start and two peers."""
 
-    python -m benchmarks.hook [HOME...] [--obey PROGRAM] [--cc-safety-net PROGRAM]
-
-Each HOME is a copy of a folder that holds `.claude` or `.codex`, for the service to backfill while it is timed.
-With a peer, run it under `unshare --map-root-user --net`, so that nothing has a network.
-"""
-
-import argparse
 import itertools
 import json
+import operator
 import os
 import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
+from unittest import mock
 
-from benchmarks.ingest import TRANSCRIPTS
+from benchmarks.bench import FLAT, Bench, Laptop, Row, table
+from benchmarks.running import Service, seconds_until
 from daemon import paths
 from daemon.hook import calling
 from daemon.mining import catalogue
 from daemon.rulebook import book
 from daemon.service import hooks
-from store.database import open_store, peek_store
-from store.format import SUMMARY
+from store.database import open_store
 
 RULES = 200
-FLOOR = "python -IS -c pass"
+FLOOR, OURS, REFUSING = "python -IS -c pass", "rules", "rules, refusing"
 HARMLESS, BREAKING = "cd src && git status --short | head", "git push --force"
 INSTRUCTIONS = "# Rules\n\n- Never run `git push --force`.\n- Never run `git commit --amend`.\n- Use pnpm, not npm.\n"
 
@@ -51,18 +45,22 @@ def seconds(hook: list[str], command: str) -> float:
     return spent
 
 
-def measure(title: str, contenders: dict[str, Contender], more: Callable[[int], bool]) -> None:
-    """Interleaved, so that a busy moment does not fall on one of them."""
+def compare(title: str, contenders: dict[str, Contender], more: Callable[[int], bool]) -> dict[str, list[float]]:
+    """The median and p95 of each, against the floor's. Interleaved, so that a busy moment falls on all."""
     runs: dict[str, list[float]] = {name: [] for name in contenders}
     while len(runs[FLOOR]) < 2 or more(len(runs[FLOOR])):
         for name, contender in contenders.items():
             runs[name].append(seconds(*contender))
     figures = {name: statistics.quantiles(found, n=20, method="inclusive")[9::9] for name, found in runs.items()}
-    print(f"\n{title}, {len(runs[FLOOR])} runs each\n")
-    print("| Hook | Median ms | Against the floor's | p95 ms | Against the floor's |\n|---|---|---|---|---|")
-    for name, own in figures.items():
-        cells = (f"{ours * 1000:.1f} | {ours / floor:.2f}x" for ours, floor in zip(own, figures[FLOOR], strict=True))
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    ratios = {name: list(map(operator.truediv, own, figures[FLOOR])) for name, own in figures.items()}
+    table(
+        [f"Hook, {title}, {len(runs[FLOOR])} runs", "Median", "p95"],
+        (
+            [name, *(f"{spent * 1000:.1f} ms, {ratio:.2f}x" for spent, ratio in zip(own, ratios[name], strict=True))]
+            for name, own in figures.items()
+        ),
+    )
+    return ratios
 
 
 def turn_on() -> None:
@@ -89,56 +87,45 @@ def peers(obey: str | None, safety_net: str | None) -> dict[str, Contender]:
 
 
 @contextmanager
-def service() -> Iterator[None]:
-    with subprocess.Popen([Path(sys.executable).with_name("rules"), "daemon"], stdout=subprocess.DEVNULL) as process:
-        try:
-            while not calling.is_running(paths.store_file()):
-                if process.poll() is not None:
-                    raise SystemExit("The service did not start.")
-                time.sleep(0.02)
-            seconds(hooks.bare_command("claude"), BREAKING)  # it compiles the rules
-            yield
-        finally:
-            process.terminate()
-
-
-def is_backfilling(_: int) -> bool:
-    with peek_store(paths.store_file()) as store:
-        return "mined_at" not in (store.note(SUMMARY) or {})
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("homes", metavar="HOME", nargs="*", type=lambda name: Path(name).absolute())
-    parser.add_argument("--obey", type=os.path.abspath)
-    parser.add_argument("--cc-safety-net", type=os.path.abspath)
-    parser.add_argument("--repeats", type=int, default=100)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        home, path = Path(folder), os.environ["PATH"]
-        (project := home / "shop").mkdir()
-        os.chdir(project)
-        os.environ.clear()
-        os.environ.update(PATH=path, HOME=folder, RULES_HOME=f"{folder}/rules", CLAUDE_PROJECT_DIR=str(project))
-        for source, part in itertools.product(options.homes, TRANSCRIPTS):
-            if (source / part).is_dir():
-                shutil.copytree(source / part, home / part, dirs_exist_ok=True)
+def _installed(laptop: Laptop) -> Iterator[dict[str, Contender]]:
+    """In a project of that laptop's, with nothing of this machine's environment."""
+    (project := laptop.data.with_name("shop")).mkdir(parents=True)
+    home = {"HOME": str(project.parent), "RULES_HOME": str(laptop.data), "CLAUDE_PROJECT_DIR": str(project)}
+    with chdir(project), mock.patch.dict(os.environ, home | {"PATH": os.environ["PATH"]}, clear=True):
         for change in hooks.client_changes():
             change.apply()
         turn_on()
-        contenders = {
+        yield {
             FLOOR: ([sys.executable, "-IS", "-c", "pass"], ""),
-            "rules": (hooks.bare_command("claude"), HARMLESS),
-            "rules, refusing": (hooks.bare_command("claude"), BREAKING),
-            **peers(options.obey, options.cc_safety_net),
+            OURS: (hooks.bare_command("claude"), HARMLESS),
+            REFUSING: (hooks.bare_command("claude"), BREAKING),
         }
-        with service():
-            if options.homes:
-                measure("During a backfill", contenders, is_backfilling)
-            time.sleep(2)
-            measure("With the service idle", contenders, lambda done: done < options.repeats)
-        measure("With the service stopped", contenders, lambda done: done < options.repeats // 5)
 
 
-if __name__ == "__main__":
-    main()
+@contextmanager
+def _serving(laptop: Laptop) -> Iterator[Service]:
+    with laptop.service() as service:
+        seconds_until(lambda: calling.is_running(service.store), 0.02, 60)
+        seconds(hooks.bare_command("claude"), BREAKING)  # it compiles the rules
+        yield service
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    runs, laptop = bench.repeats * 30, bench.laptop("hook", bench.usual.home)
+    with _installed(laptop) as ours:
+        everyone = ours | peers(bench.obey, bench.cc_safety_net)
+        with _serving(laptop) as service:
+            busy = compare("during a backfill", ours, lambda _: "mined_at" not in service.summary())
+            service.wait_until_idle()
+            idle = compare("service idle", everyone, lambda done: done < runs)
+        compare("service stopped", ours, lambda done: done < runs // 5)
+    beside = "".join(f"; {name} {idle[name][0]:.1f}x" for name in everyone if name not in ours)
+    yield Row(
+        f"Hook, {RULES} rules, against `{FLOOR}`", idle[OURS][0], 1.5, f"refusing {idle[REFUSING][0]:.2f}x{beside}"
+    )
+    yield Row("Hook during a backfill", busy[OURS][0], 1.5, f"refusing {busy[REFUSING][0]:.2f}x")
+    yield Row("Hook during a backfill, p95", busy[OURS][1], 3, f"refusing {busy[REFUSING][1]:.2f}x")
+    shutil.copytree(bench.large.caught_up().data, (laptop := bench.laptop("large hook", bench.large.home)).data)
+    with _installed(laptop) as ours, _serving(laptop):  # it is replaying the new rules, which is the worse case
+        large = compare("large history", ours, lambda done: done < runs)[OURS][0]
+    yield Row("Large history: hook, against the usual", large / busy[OURS][0], FLAT, f"{large:.2f}x its floor")

@@ -1,121 +1,59 @@
-"""Time a first ingest, and the commands that follow it, beside their floor and the best peer.
+"""A first ingest, a backtest and a report, beside the `json.loads` loop and the peers, and at ten times the size."""
 
-    python -m benchmarks.ingest HOME... [--agentsview PROGRAM]
-
-Each HOME is a copy of a folder that holds `.claude` or `.codex`. They are merged into a scratch home.
-"""
-
-import argparse
-import json
-import os
-import shutil
-import statistics
-import subprocess
-import sys
-import tempfile
-import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-TRANSCRIPTS = (".claude/projects", ".codex/sessions", ".codex/archived_sessions")
-JSON_LOOP = """
-import json, pathlib
-for path in pathlib.Path.home().glob(".c[lo]*/**/*.jsonl"):
-    with path.open("rb") as file:
-        for line in file:
-            try:
-                json.loads(line)
-            except ValueError:
-                pass
-"""
-NEW_RULE = {"title": "New", "statement": "New.", "matcher": {"event": "bash", "command": "git stash"}}
+from benchmarks.bench import FLAT, Bench, Row
+from benchmarks.running import Run, median, timed
+
+MAX_MB = 250
+_MISFIRE_IN_LOOPS = 6.1 / 2.5  # as once measured, for a run without it
+_INSTRUCTIONS = "- Never run `git stash`.\n- Never run `git push --force`.\n- Use pnpm, not npm.\n"
 
 
-class Run(NamedTuple):
-    seconds: float
-    peak_mb: float
-    """Of the largest single process."""
-
-
-def timed(command: list[str], home: Path, **environment: str) -> Run:
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        command,
-        cwd=home,
-        env={"HOME": str(home), "PATH": os.environ["PATH"], **environment},
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{' '.join(command)[:200]} failed")
-    return Run(time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
-
-
-def size(folder: Path, pattern: str) -> int:
+def _size(folder: Path, pattern: str) -> int:
     return sum(path.stat().st_size for path in folder.glob(pattern))
 
 
-def median(runs: list[Run]) -> Run:
-    return Run(statistics.median(run.seconds for run in runs), max(run.peak_mb for run in runs))
+def _misfire(program: str, home: Path) -> Run:
+    """It reads Claude Code's transcripts only."""
+    (instructions := home / ".claude/CLAUDE.md").write_text(_INSTRUCTIONS)
+    try:
+        return timed([program, "rank"], home)
+    finally:
+        instructions.unlink()
 
 
-def measure_ours(home: Path, repeats: int) -> tuple[dict[str, Run], int]:
-    rules, data = str(Path(sys.executable).with_name("rules")), home / "rules"
-    (home / "rule.json").write_text(json.dumps(NEW_RULE))
-    commands = {
-        "json.loads loop": [sys.executable, "-c", JSON_LOOP],
-        "rules sync, first": [rules, "sync"],
-        "rules sync, nothing new": [rules, "sync"],
-        "rules report --all": [rules, "report", "--all"],
-        "rules test --all, a new rule": [rules, "test", "rule.json", "--all"],
-        "rules sync --rebuild": [rules, "sync", "--rebuild"],
-        "rules status": [rules, "status"],
-        "import click, json, sqlite3": [sys.executable, "-c", "import click, json, sqlite3"],
-    }
-    runs: dict[str, list[Run]] = {name: [] for name in commands}
-    for _ in range(repeats):  # interleaved, so that a busy moment does not fall on one command
-        shutil.rmtree(data, ignore_errors=True)
-        for name, command in commands.items():
-            runs[name].append(timed(command, home, RULES_HOME=str(data)))
-    return {name: median(found) for name, found in runs.items()}, size(data, "rules.db*")
+def measure(bench: Bench) -> Iterator[Row]:
+    usual = bench.usual
+    works: list[Callable[[], Run]] = [
+        usual.json_loop,
+        usual.from_nothing,
+        lambda: usual.rules("test", usual.new_rule, "--all"),
+        lambda: usual.rules("report", "--all"),
+    ]
+    rounds = [[work() for work in works] for _ in range(bench.repeats)]  # so that a busy moment falls on all
+    loop, first, backtest, report = map(median, zip(*rounds, strict=True))
+    share, times = 100 / usual.history.size, f"{first.seconds:.2f} s and"
+    yield Row("First ingest, against the loop", first.seconds / loop.seconds, 1, f"{times} {loop.seconds:.2f} s")
+    lead, beside, stored = None, "", ""
+    if bench.agentsview:
+        peer = timed([bench.agentsview, "sync"], usual.home, AGENTSVIEW_NO_DAEMON="1")
+        lead, beside = peer.seconds / first.seconds, f"{times} {peer.seconds:.1f} s"
+        stored = f"agentsview {_size(usual.home / '.agentsview', '*.db*') * share:.0f}%"
+    yield Row("First ingest, faster than agentsview", lead, 20, beside, at_least=True)
+    yield Row("First ingest, largest process", first.peak_mb, MAX_MB, unit=" MB")
+    yield Row("Store, of the transcripts' size", _size(usual.data, "rules.db*") * share, 10, stored, "%")
+    if bench.misfire:
+        rank, how = median(_misfire(bench.misfire, usual.home) for _ in range(bench.repeats)).seconds, ""
+    else:
+        rank, how = loop.seconds * _MISFIRE_IN_LOOPS, " (estimated from the loop)"
+    for name, run in (("Backtest of a new rule", backtest), ("Report when caught up", report)):
+        beside = f"{run.seconds:.2f} s and {rank:.2f} s{how}"
+        yield Row(f"{name}, faster than `misfire rank`", rank / run.seconds, 10, beside, at_least=True)
 
-
-def measure_agentsview(program: str, home: Path) -> tuple[dict[str, Run], int]:
-    # Its telemetry is on by default, so it gets no network.
-    command = ["unshare", "--map-root-user", "--net", program, "sync"]
-    names = ("agentsview sync, first", "agentsview sync, nothing new")
-    runs = {name: timed(command, home, AGENTSVIEW_NO_DAEMON="1", DO_NOT_TRACK="1") for name in names}
-    return runs, size(home / ".agentsview", "*.db*")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("homes", metavar="HOME", nargs="+", type=Path)
-    parser.add_argument("--agentsview", type=os.path.abspath, help="the peer's program (Linux only)")
-    parser.add_argument("--repeats", type=int, default=5)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder)
-        for source, part in ((source, part) for source in options.homes for part in TRANSCRIPTS):
-            if (source / part).is_dir():
-                shutil.copytree(source / part, home / part, dirs_exist_ok=True)
-        os.sync()
-        total = size(home, ".c[lo]*/**/*.jsonl")
-        runs, stored = measure_ours(home, options.repeats)
-        stores = {"rules": stored}
-        if options.agentsview:
-            peer, stores["agentsview"] = measure_agentsview(options.agentsview, home)
-            runs |= peer
-    print(f"{total / 1e6:,.0f} MB of transcripts, {os.cpu_count()} cores, Python {sys.version.split()[0]}\n")
-    print("| Work | Seconds | Against the loop | Peak MB |\n|---|---|---|---|")
-    for name, run in runs.items():
-        print(
-            f"| {name} | {run.seconds:.2f} | {run.seconds / runs['json.loads loop'].seconds:.2f}x | {run.peak_mb:.0f} |"
-        )
-    for name, stored in stores.items():
-        print(f"\nThe store of {name} is {stored / 1e6:,.1f} MB, {stored / total:.1%} of the transcripts.")
-
-
-if __name__ == "__main__":
-    main()
+    large, grown = bench.large.first, bench.large.history.size / usual.history.size
+    beside = f"{large.seconds:.1f} s for {grown:.1f} times the bytes, scaled to ten"
+    yield Row("Large history: first ingest, against the usual", large.seconds / first.seconds * 10 / grown, 12, beside)
+    yield Row("Large history: first ingest, largest process", large.peak_mb, MAX_MB, unit=" MB")
+    yield Row("Large history: that memory, against the usual", large.peak_mb / first.peak_mb, FLAT)
