@@ -53,6 +53,7 @@ ROWS = {
     "Answer from a reader": calls.MAX_ANSWER,
     "File that `rules export` merges into": trees.MAX_BYTES,
     "Instruction file": read.MAX_CHARACTERS,
+    "Lines in it": read.MAX_LINES,
     "Files of a repository, imports included": find.MAX_FILES,
     "Chain of imports": read.MAX_IMPORT_DEPTH,
     "Sentence": sentences.MAX_SENTENCE,
@@ -95,6 +96,11 @@ def test_checks_past_the_limit_are_listed_with_the_reason(monkeypatch):
     monkeypatch.setattr(compiler, "MAX_CHECKS", 2)
     found = compiled("".join(f"- Never run `make job{n}`.\n" for n in range(3)))
     assert (len(found.checks), [left.why_not.endswith("Split it.") for left in found.left]) == (2, [True])
+
+
+def test_a_file_of_too_many_lines_is_refused(home):
+    path = home.write("CLAUDE.md", "- Never run `make`.\n" * (read.MAX_LINES + 1))
+    assert "over 5,000 lines" in home.run("report", "--instructions", path, exit_code=1).output
 
 
 def test_skills_do_not_crowd_out_instructions_and_the_first_unread_file_is_named(home):

@@ -12,6 +12,7 @@ from daemon.mining.instructions.find import MAX_FILES, Found
 from store.snapshots import Snapshot
 
 MAX_CHARACTERS = 300_000
+MAX_LINES = 5000
 MAX_IMPORT_DEPTH = 5
 _OUTSIDE = "is outside the repository, so it was not read. Pass it with --instructions"
 _TOO_MANY = f"and any later files are not read, since {MAX_FILES} came before. Merge some, or import fewer"
@@ -62,6 +63,8 @@ def _snapshot(item: Found, path: str) -> Snapshot:
         return Snapshot(path, item.role, "", error="is not UTF-8 text. Save it as UTF-8")
     if len(text) > MAX_CHARACTERS:
         return Snapshot(path, item.role, "", error=f"has over {MAX_CHARACTERS:,} characters. Split it")
+    if item.role == "instructions" and text.count("\n") > MAX_LINES:
+        return Snapshot(path, item.role, "", error=f"has over {MAX_LINES:,} lines. Split it")
     text = clean_text(text, 2 * MAX_CHARACTERS)
     written = dates.of_lines(item.file, text) if item.role == "instructions" else ()
     return Snapshot(path, item.role, text, printable(item.folder), written)
