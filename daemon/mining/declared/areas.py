@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from daemon.mining.declared import lazy
 from daemon.mining.declared.terms import JOIN, PATH, TERM, WORD, Lexicon, Term
 
 
@@ -22,6 +23,12 @@ TESTS = Area(
     r"(?:^|/)(?:tests?|specs?|__tests__|e2e)/|[._](?:test|spec)\.\w+$|(?:^|/)(?:test_[^/]*|conftest\.py)$|Tests?\.\w+$",
     "tests/",
 )
+NOT_SHIPPED = Area(
+    "scripts",
+    r"(?:^|/)(?:scripts?|tools|examples?|bench(?:es|marks?)?|notebooks?)/|\.ipynb$|(?:^|/)build\.rs$",
+    "scripts/",
+)
+PROGRAMS = Area("programs", r"(?:^|/)(?:(?:cli|cmd|bin)/|(?:cli|main|__main__)\.\w+$)", "cli/")
 PROSE = Area("docs", r"\.(?:md|mdc|mdx|rst|txt|adoc)$|(?:^|/)\.cursorrules$", "NOTES.md")
 
 _LANGUAGES = {
@@ -76,8 +83,13 @@ _ONE = (
 )
 # Atomic, or an item that can be read in two ways would double the time for a list.
 AREAS = rf"(?>{_ONE}{JOIN})*{_ONE}"
-_PARTS = re.compile(rf"({TERM})|(?<!\w)({_NAME})(?![\w+#]){_NOUN}")
-_GLOB_PARTS = re.compile(r"\*\*/|\*\*?|<[^<>]*>|\{[^{}]*\}|.")
+_PARTS = lazy.compile(rf"({TERM})|(?<!\w)({_NAME})(?![\w+#]){_NOUN}")
+_GLOB_PARTS = lazy.compile(r"\*\*/|\*\*?|<[^<>]*>|\{[^{}]*\}|.")
+
+
+def pattern(rx: str) -> lazy.Screened:
+    """For one that holds AREAS, which is what makes the grammar slow to compile."""
+    return lazy.Screened(rx, rx.replace(AREAS, "(?:.+)"))
 
 
 def named(masked: str, lexicon: Lexicon) -> list[Area]:
@@ -149,17 +161,25 @@ def within(outer: list[Area], inner: list[Area]) -> list[Area]:
     """What lies in both, or the more particular of the two where one pattern cannot say that."""
     if not outer or not inner:
         return outer or inner
-    if not all(area.example.endswith("/") for area in outer):
+    if not all(area.example.endswith("/") for area in outer) or (_are_roles(outer) and not _are_roles(inner)):
         outer, inner = inner, outer
     if not all(area.example.endswith("/") for area in outer):
         return next((side for side in (outer, inner) if not all(area.is_file_type for area in side)), outer)
     return [_nested(folder, area) for folder in outer for area in inner]
 
 
+def _are_roles(areas: list[Area]) -> bool:
+    """Such as controllers, which may lie in any folder."""
+    return all(area.rx.startswith("(?i)") for area in areas)
+
+
 def _nested(folder: Area, area: Area) -> Area:
     if area.example.startswith(folder.example):
         return area
     name, example = f"{area.name} in {folder.name}", folder.example + area.example
+    if folder is not TESTS and _are_roles([area]) and not _are_roles([folder]):
+        role = area.rx.removeprefix("(?i)").replace("(?:^|[/._-])", "").replace("(?:^|/)", "")
+        return Area(name, f"(?:{folder.rx}).*(?i:{role})", example)
     if folder is TESTS or not (area.is_file_type or area is TESTS):
         return folder if folder is TESTS or "`" not in area.name else area
     return Area(name, f"(?:{folder.rx}).*(?:{area.rx.replace('(?:^|/)', '')})", example)

@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 
-from daemon.mining.declared import areas, commands, drafts, files, limits, orders, snippets, tools
-from daemon.mining.declared.drafts import CONDITIONAL, NOTHING_NAMED, Draft, Limits, UnfitError
+from daemon.mining.declared import areas, commands, drafts, files, lazy, limits, orders, purposes, snippets, tools
+from daemon.mining.declared.drafts import NOTHING_NAMED, UNCLEAR, Draft, Limits, UnfitError
 from daemon.mining.declared.terms import CODE, COMMAND, FLAG, JOIN, PATH, QUOTE, TERM, TERMS, WORD, Lexicon, Term
 
 _VERBS = {
     "run": "run|execute|invoke|start|launch|do|issue|type|re-?run",
     "use": (
-        "use|pass|add|write|leave|introduce|put|include|contain|throw|raise|rely on(?!.* alone)|reach for|set"
+        "use|pass|add|write|leave|introduce|put|include|contain|throw|raise|rely on(?!.* alone| §c)|reach for|set"
         "|have|ship|declare|hard-?code|assign to|resort to|fall back (?:on|to)|enable|bring (?:in|back)|reintroduce"
     ),
     "call": "call|access|reference|catch",
@@ -23,7 +23,7 @@ _VERBS = {
     "install": "install",
 }
 _VERB = rf"(?:write (?:in)?to|{'|'.join(_VERBS.values())})"
-_VERB_LIST = re.compile(rf"({_VERB}(?:{JOIN}(?:otherwise )?(?:{_VERB}|rename|move))*) ")
+_VERB_LIST = lazy.compile(rf"({_VERB}(?:{JOIN}(?:otherwise )?(?:{_VERB}|rename|move))*) ")
 _BEFORE = (
     r"(?:(?:the|an?|any|your|our|new|raw|direct|bare|plain|naked|global|native|built-?in|generated"
     r"|auto-generated|vendored"
@@ -40,15 +40,15 @@ _AFTER = (
     r"|declarations?|hooks?|props?|targets?|tasks?|queries|binary|syntax|units?|tooling)\b)?"
 )
 _ITEM = rf"{_BEFORE}{TERM}{_AFTER}(?: like {TERMS})?"
-_OBJECT = re.compile(rf"({_ITEM}(?:{JOIN}(?:no |never )?{_ITEM})*)(?: inline)?")
+_OBJECT = lazy.compile(rf"({_ITEM}(?:{JOIN}(?:no |never )?{_ITEM})*)(?: inline)?")
 _PLAIN = r"(?!(?:in|on|for|to|with|without|when|if|unless|from|that|of|existing|applied|merged|other)\b)[a-z/-]+"
-_INSTANCES = re.compile(
+_INSTANCES = lazy.compile(
     rf"(?:{_PLAIN},? ){{1,4}}(?:like|such as|e\.g\.?,?) ({TERMS}(?:{JOIN}(?:{_PLAIN} ){{1,3}}like {TERMS})*)"
 )
-_GENERATED = re.compile(
+_GENERATED = lazy.compile(
     rf"(?:the |any )?(?:auto-)?(?:generated|vendored|compiled|built) (?:\w+ ){{1,2}}(?:in|under|at) ({TERMS})"
 )
-_NAMED_FILES = re.compile(r"(?:the |any )?(?:lock ?files?|changelog|readme)\b")
+_NAMED_FILES = lazy.compile(r"(?:the |any )?(?:lock ?files?|changelog|readme)\b")
 _HOOKS = r"(?:the |any )?(?:git |pre-commit |pre-push |commit )*hooks?"
 _SPOKEN = {
     r"(?:use |do )?(?:a )?force[- ]?push(?:es)?": "git push --force",
@@ -72,17 +72,17 @@ _SPOKEN = {
     r"stash(?: changes)?": "git stash",
     r"install (?:\w+ )?globally": "npm install -g",
 }
-_SPOKEN_ACTS = [(re.compile(rf"(?:{JOIN})?(?:{words})(?![\w-])"), command) for words, command in _SPOKEN.items()]
-_SCRIPT_NAME = re.compile(r"(?:build|test|dev|db|deploy|lint|start|release|migrate|format)(?::[\w-]+)+")
+_SPOKEN_ACTS = [(lazy.compile(rf"(?:{JOIN})?(?:{words})(?![\w-])"), command) for words, command in _SPOKEN.items()]
+_SCRIPT_NAME = lazy.compile(r"(?:build|test|dev|db|deploy|lint|start|release|migrate|format)(?::[\w-]+)+")
 # So particular a command has no other use than the shortcut that the sentence names.
-_SHORTCUT = re.compile(
+_SHORTCUT = lazy.compile(
     r"^ (?:just )?to (?:fix|paper over|resolve|make|get|force|solve|clean|undo|speed|save|unblock|recover"
     r"|clear|cover)\b"
     r"(?!.*\b(?:if|when|unless|except|in|on)\b)[^,]*"
 )
-_TYPED_VERB = re.compile(r"§c\d+(?= (?:or (?:otherwise )?[a-z]+ )?(?:the |any )?§p)")
-_MODE = re.compile(r" in \w+ mode like (§c\d+)")
-_PIPE = re.compile(
+_TYPED_VERB = lazy.compile(r"§c\d+(?= (?:or (?:otherwise )?[a-z]+ )?(?:the |any )?§p)")
+_MODE = lazy.compile(r" in \w+ mode like (§c\d+)")
+_PIPE = lazy.compile(
     rf"pipe (?:the output of )?§c\d+(?: output)? (?:straight |directly )?(?:(?:in)?to|through) (?:{TERMS}|bash|a shell)"
 )
 _IDIOMS = {
@@ -90,8 +90,8 @@ _IDIOMS = {
     r"(?:typescript )?enums?": "enum",
     r"(?:wildcard|star) imports$": "import *",
 }
-_TO_BRANCH = re.compile(rf"^((?: directly| straight)?) (?:to|into|against|in)(?= {limits.BRANCHES})")
-_MEANS = re.compile(
+_TO_BRANCH = lazy.compile(rf"^((?: directly| straight)?) (?:to|into|against|in)(?= {limits.BRANCHES})")
+_MEANS = lazy.compile(
     r"((?!skip|forget|hesitate|worry|assume|confuse|mix|combine|replace|mess|bother|interfere|start with)[a-z-]+"
     rf"(?: [a-z-]+){{0,3}}) (?:with|using|via|through|by running) (?:the |an? )?(§[cf]\d+(?:{JOIN}§[cf]\d+)*){_AFTER}"
 )
@@ -99,7 +99,12 @@ _ANYTHING = tools.words("""
     the a any your new all anything things files code changes packages dependencies deps tests processes server project
     app manually directly suite test own my containers it
 """)
-_FLAG_FOR = re.compile(rf" (?:with|to|on|for|in|when (?:running|using|calling)) (§c\d+(?:{JOIN}§c\d+)*)")
+# After an order these only stress it. After a ban they say when or where the thing is unwelcome.
+_ONLY_THEN = lazy.compile(
+    r"^ (?:first|(?:every|each) time|at the end|afterwards|beforehand|on your changes)\b"
+    r"| (?:in|from|to|into) \w+ \w+ root\b"
+)
+_FLAG_FOR = lazy.compile(rf" (?:with|to|on|for|in|when (?:running|using|calling)) (§c\d+(?:{JOIN}§c\d+)*)")
 
 
 def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
@@ -131,11 +136,11 @@ def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
         ):
             raise UnfitError(NOTHING_NAMED)
         given = given.copy()
-        given.bare = bool(re.search(r"\b(?:bare|plain|naked) ", found[1]))
+        given.bare |= bool(re.search(r"\b(?:bare|plain|naked|full) ", found[1]))
         return _build(acts, lexicon.terms(found[1]), rest[found.end() :], given, lexicon)
     if acts == ["edit"] and (found := _NAMED_FILES.match(rest)):
         return [files.protect(areas.named(found[0], lexicon), limits.read(rest[found.end() :], given, lexicon))]
-    raise UnfitError(CONDITIONAL if re.search(TERM, words) else NOTHING_NAMED)
+    raise UnfitError(UNCLEAR if re.search(TERM, words) else NOTHING_NAMED)
 
 
 def _protected(given: Limits) -> str:
@@ -183,6 +188,8 @@ def _build(acts: list[str], terms: list[Term], tail: str, given: Limits, lexicon
         terms, tail = lexicon.terms(mode[1]), tail[mode.end() :]
     if all(term.kind == FLAG or re.search(r" -| \d", term.text) for term in terms):
         tail = _SHORTCUT.sub("", tail)
+    if only_then := _ONLY_THEN.search(tail.partition(",")[0]):
+        raise drafts.not_understood(only_then[0])
     bounds = limits.read(tail, given, lexicon)
     if bounds.after:
         return orders.gated_by(terms, bounds)
@@ -230,7 +237,8 @@ def _role(act: str, term: Term, bounds: Limits) -> str:
 
 def _draft(role: str, terms: list[Term], bounds: Limits) -> Draft:
     if role == "command":
-        return commands.ban(_pushed_to(_for_purpose(_each_subcommand(terms), bounds.purpose), bounds), bounds)
+        return commands.ban(_pushed_to(purposes.commands(_each_subcommand(terms), bounds.purpose), bounds), bounds)
+    purposes.check(role, terms, bounds.purpose)
     if role == "script":
         runs = [Term(COMMAND, f"{runner} run {term.text}") for term in terms for runner in tools.PACKAGE_MANAGERS]
         shown = drafts.code(terms)
@@ -249,21 +257,6 @@ def _each_subcommand(terms: list[Term]) -> list[Term]:
         is_choice = start and tools.SUBCOMMANDS.issuperset(last.split("/"))
         found += [Term(term.kind, f"{start} {name}") for name in last.split("/")] if is_choice else [term]
     return found
-
-
-def _for_purpose(terms: list[Term], purpose: str) -> list[Term]:
-    """`npm` is banned for installing, and so still allowed for the rest."""
-    job = next((job for job in ("install", "test", "build", "format", "lint") if job in purpose), "")
-    job = job or "install" * bool(re.search(r"add|dependenc|packages", purpose))
-    narrowed = []
-    for term in terms:
-        installs = next((rivals[term.text] for rivals in tools.RIVALS if term.text in rivals), "")
-        if job and term.text in tools.WITH_SUBCOMMANDS and term.text not in tools.MANY_TARGETS:
-            verbs = installs.split() if job == "install" and installs else [job]
-            narrowed += [Term(COMMAND, f"{term.text} {verb}") for verb in verbs if verb != "i"]
-        else:
-            narrowed.append(term)
-    return narrowed
 
 
 def _pushed_to(terms: list[Term], bounds: Limits) -> list[Term]:

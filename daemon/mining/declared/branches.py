@@ -2,13 +2,13 @@
 
 import re
 
-from daemon.mining.declared import drafts, limits
+from daemon.mining.declared import drafts, lazy, limits
 from daemon.mining.declared.areas import escape
 from daemon.mining.declared.drafts import Draft, Limits
 from daemon.mining.declared.terms import TERMS, Lexicon
 
 _BRANCHES = r"(?:(?:all|every|new|your|the) )*branch(?:es| names?)?"
-_PREFIXED = re.compile(
+_PREFIXED = lazy.compile(
     rf"(?:{_BRANCHES} (?:(?:must|should|always) )*(?:(?:start|begin|be prefixed|are prefixed)s? with|(?:be|are) named"
     r"|(?:follow|match|use)(?: the (?:pattern|format|prefix))?)"
     rf"|(?:always )?(?:(?:prefix|start) {_BRANCHES} with|name {_BRANCHES}(?: as)?)) ({TERMS})"

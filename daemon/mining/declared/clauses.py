@@ -2,6 +2,7 @@
 
 import re
 
+from daemon.mining.declared import lazy
 from daemon.mining.declared.rewrites import GERUND, WHO, rewritten
 from daemon.mining.declared.terms import TERM, TERMS
 
@@ -12,63 +13,64 @@ VERBS = (
 )
 _NEGATION = r"never|do not|don't|dont|avoid|must not|mustn't|should not|shouldn't"
 _STARTS = rf"(?:{_NEGATION}|always|please|instead(?! of)|only use|(?:just |we )?(?:{VERBS}) )"
-_BREAK = re.compile(
+_BREAK = lazy.compile(
     r"(?:; | ?[—–] ?| --? | ?(?:→|->|=>) ?)(?!unless|except|until|without|only (?:if|when|in)|if |when "
     r"|(?:not|never) §)"
     rf"|,? (?:and|but|so|then) (?=(?:must never|{_NEGATION}|always)\b(?! §))|, (?:but|so) (?={_STARTS}|§|it|they)"
     r"|, which (?=(?:must|should) (?:not|never) be )|,? but (?=(?:fine|ok|allowed) )"
     r"|(?<!read-only),? and (?=(?:is|are) (?:therefore )?(?:not|never|banned|forbidden)\b)|, (?=only (?:§c|use ))"
 )
-_COMMA = re.compile(
+_COMMA = lazy.compile(
     rf", (?:and (?!lint |test |build |format |log ))?(?!never §)(?={_STARTS}|no (?:§|force|amend|rebas)"
     rf"|{TERM} (?:is|are|rather than|instead of) )"
 )
-_INTERJECTION = re.compile(
+_INTERJECTION = lazy.compile(
     r", (?:ever|under any circumstances?|for any reason|i repeat,? (?:do not|never)|at any time|please|however),"
 )
-_VERB_LIST = re.compile(rf"^(?:{_NEGATION}) (?:[a-z-]+, ){{1,4}}")
-_ASIDE = re.compile(r" ?\(([^()]*)\)")
-_LIMITING = re.compile(
+_VERB_LIST = lazy.compile(rf"^(?:{_NEGATION}) (?:[a-z-]+, ){{1,4}}")
+_ASIDE = lazy.compile(r" ?\(([^()]*)\)")
+_LIMITING = lazy.compile(
     r"(?:and )?(?:not|never(?= §)|except|unless|in|on|or|instead of|rather|without|with|outside|only|if|when"
     r"|for|until)\b"
 )
-_INSTANCES = re.compile(rf"(?:(?:e\.g\.?|i\.e\.?|like|such as|via),? )?({TERMS})(?:, \.\.\.)?")
-_OPENING = re.compile(
+_INSTANCES = lazy.compile(rf"(?:(?:e\.g\.?|i\.e\.?|like|such as|via),? )?({TERMS})(?:, \.\.\.)?")
+_OPENING = lazy.compile(
     r"(?:if|when|whenever|while|before|after|in|inside|within|under(?! no)|outside|for|on|during|unless|once|until|to"
-    r"|prior to|any ?time|every time|each time|except|at the end of|optionally|ideally|sometimes|usually)\b"
+    r"|prior to|any ?time|every time|each time|except|at the end of|optionally|ideally|sometimes|usually"
+    r"|as an?(?! (?:rule|general|ai|agent|assistant|coding|result|reminder)\b))\b"
 )
-_OWN_VERB = re.compile(r"\w+ you \w+")
-_MAIN_CLAUSE = re.compile(
+_OWN_VERB = lazy.compile(r"\w+ you \w+")
+_MAIN_CLAUSE = lazy.compile(
     rf",? (?:then )?(?=(?:{WHO}(?:must|should|need)|{_NEGATION}|always|make sure|ensure|also|please)\b)"
     rf"|, (?:then )?(?=(?:{VERBS}|re-?run|every|all|no|we|bump|\w+ (?:the|it|with|a))\b|{TERM} (?:must|should|is))"
     r"| (?=(?:run|update|use) §)"
 )
-_NOISE = re.compile(r",? (?:etc\b\.?|and so on)|[^\w§\s,;:()'/&+#.?—–→>=-]|\ufe0f")
-_OPEN_ENDED = re.compile(
+_NOISE = lazy.compile(r",? (?:etc\b\.?|and so on)|[^\w§\s,;:()'/&+#.?—–→>=-]|\ufe0f")
+_OPEN_ENDED = lazy.compile(
     r"(, (?:do not|don't|never) (?:edit|modify|touch|run|use|commit)$)|(?<=[a-z]{4})(?<!required)(?<!always)"
     r" before (?:you |each |every )?\w+$"
 )
-_CROSS = re.compile(r"\W{0,8}[❌🚫⛔✗✘]\W*?(?=[\w§])")
-_ASKED_FIRST = re.compile(r"^(?:did you )?(?:chang|edit|touch|modif)(?:e|ed|ied|y|ing)? ([^?]{1,80})\?")
-_TURNED_BAN = re.compile(rf"^({TERMS}) ?[:?—–-] ?(?:never|just don't|don't|no|forbidden|banned)(?=$|[,.;])")
-_NEXT_BAN = re.compile(r"(?<=\d),? (?:or|nor) (?=(?:run|use|edit|modify|delete|remove|commit|call|import|pass|add) )")
-_LABEL = re.compile(r"([^:;(—]{1,80}(?:\([^()]*\))?) ?: ")
+_CROSS = lazy.compile(r"\W{0,8}[❌🚫⛔✗✘]\W*?(?=[\w§])")
+_ASKED_FIRST = lazy.compile(r"^(?:did you )?(?:chang|edit|touch|modif)(?:e|ed|ied|y|ing)? ([^?]{1,80})\?")
+_TURNED_BAN = lazy.compile(rf"^({TERMS}) ?[:?—–-] ?(?:never|just don't|don't|no|forbidden|banned)(?=$|[,.;])")
+_NEXT_BAN = lazy.compile(r"(?<=\d),? (?:or|nor) (?=(?:run|use|edit|modify|delete|remove|commit|call|import|pass|add) )")
+_LABEL = lazy.compile(r"([^:;(—]{1,80}(?:\([^()]*\))?) ?: ")
 
 _INSTEAD = (
     r"(?:,? (?:and |but )?(?:not|never(?= §))|,? instead of|,? rather than|,? in place of| over(?= (?:[a-z-]+ ){0,2}§))"
 )
-_CONTRAST = re.compile(
+_CONTRAST = lazy.compile(
     rf"(?:always |only )?(?:({VERBS}) (?!.*\b(?:must|should|may|does|do|is|are) not\b)"
     rf"|(?={TERM}(?: only)?{_INSTEAD}))(.+?){_INSTEAD} (?:with |via |using "
     r"|through |from )?(.+)"
 )
-_CONTRAST_FIRST = re.compile(rf"(?:instead of|rather than) (.+?), ({VERBS}) (.+)|replace ({TERMS}) with (.+)")
-_NAMES_A_TOOL = re.compile(
+_CONTRAST_FIRST = lazy.compile(rf"(?:instead of|rather than) (.+?), ({VERBS}) (.+)|replace ({TERMS}) with (.+)")
+_NAMES_A_TOOL = lazy.compile(
     r"^(?:it's|it is|(?:the|our) (?:[a-z]+ )?(?:runner|manager|formatter|linter|framework|tool|client"
     rf"|library) is) ({TERM})"
     r"(?: here)?(?=, (?:not|never) §)"
 )
-_QUALIFIED = re.compile(r" (?:for|in|when|if|on|to|where|whenever|during|inside|within|under)\b.*?(?= with §|$)")
+_QUALIFIED = lazy.compile(r" (?:for|in|when|if|on|to|where|whenever|during|inside|within|under)\b.*?(?= with §|$)")
 
 
 def labelled(masked: str) -> list[str]:

@@ -6,19 +6,19 @@ from typing import Any
 
 from daemon.engine import programs
 from daemon.mining.check import Harm
-from daemon.mining.declared import drafts, tools
+from daemon.mining.declared import drafts, lazy, tools
 from daemon.mining.declared.areas import escape
 from daemon.mining.declared.drafts import CONDITIONAL, Case, Draft, Limits, UnfitError
 from daemon.mining.declared.spelling import ANY, WRAPPERS, example, spellings, words_of
 from daemon.mining.declared.terms import COMMAND, FLAG, Term
 
-_IRREVERSIBLE = re.compile(
+_IRREVERSIBLE = lazy.compile(
     r"push.* (?:--force|-f)(?!-)|--hard|git clean|\brm -\w*[rf]|reset\b.*(?:db|migrate)|(?:db|migrate)\b.*"
     r"(?:reset|fresh)"
     r"|destroy|drop|prune|delete|publish|down.* -v|filter-branch|(?:checkout|restore) (?:-- )?\.|flush|truncate"
 )
 _FILTERS_A_PIPE = r"""^e?grep(?: -[^rR\s]+)* (?:'[^']*'|"[^"]*"|\S+)$"""
-_RISKY = re.compile(
+_RISKY = lazy.compile(
     r"push|deploy|apply|upgrade|migrate|--no-verify|--force|--amend|rebase|merge|sudo|kill|stash|chmod|prod"
 )
 

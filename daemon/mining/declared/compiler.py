@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import MAX_STATEMENT, MAX_TITLE, Rule
 from daemon.mining.check import Check, Declaration, Harm, Weighing, id_of
-from daemon.mining.declared import guards, outline
+from daemon.mining.declared import guards, lazy, outline
 from daemon.mining.declared.areas import escape
 from daemon.mining.declared.drafts import Draft
 from daemon.mining.declared.outline import Passage, Section
@@ -24,11 +24,11 @@ from daemon.rulebook import cases
 
 MAX_CHECKS = 1000
 
-_STANDS_ALONE = re.compile(r"(?i)never|n't|not |no |always|must|before|after|instead|only|avoid|[\u3040-\u9fff]")
-_FRAGMENT = re.compile(r"(?i)(?:do not|don't|never|avoid|correct|use|instead of)s?: ")
+_STANDS_ALONE = lazy.compile(r"(?i)never|n't|not |no |always|must|before|after|instead|only|avoid|[\u3040-\u9fff]")
+_FRAGMENT = lazy.compile(r"(?i)(?:do not|don't|never|avoid|correct|use|instead of)s?: ")
 _TOO_MANY = f"The file has already given {MAX_CHECKS:,} checks. Split it."
 _UNPROVEN = "The check made from it did not pass its own examples."
-_LOSES_DATA = re.compile(
+_LOSES_DATA = lazy.compile(
     r"(?i)\b(?:destroy|wipe|data loss|irreversibl|cannot be undone|deletes? (?:\w+ )?(?:untracked|ignored|data))"
 )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 from daemon.engine.schema import MAX_TITLE
@@ -10,6 +11,7 @@ from daemon.mining.declared.areas import Area
 from daemon.mining.declared.terms import Term
 
 CONDITIONAL = "It holds only in some cases, which a check cannot tell apart."
+UNCLEAR = "It names something, but the words around that were not understood."
 NOTHING_NAMED = "It names no command, path or code that a check could look for."
 
 Case = str | dict[str, Any] | list[dict[str, Any]]
@@ -17,6 +19,11 @@ Case = str | dict[str, Any] | list[dict[str, Any]]
 
 class UnfitError(Exception):
     """A directive that no check can express without widening it. The message says why."""
+
+
+def not_understood(words: str) -> UnfitError:
+    shown = shorten(words.strip(" ,"), 60, placeholder="…")
+    return UnfitError(f'A check would have to ignore "{shown}", and could then be too wide.')
 
 
 @dataclass

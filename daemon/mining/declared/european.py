@@ -5,6 +5,7 @@ Words that are not known stay as they are, and so keep the directive from compil
 
 import re
 
+from daemon.mining.declared import lazy
 from daemon.mining.declared.terms import TERMS
 
 _VERBS = {
@@ -45,7 +46,7 @@ _WORDS = [
     *((rf"\b(?:{verbs}) (?=§)", f"{act} ") for act, verbs in _VERBS.items()),
     (r" (?:a mano|manualmente|à la main|manuellement|directamente|diretamente|directement)\b", ""),
 ]
-_FOREIGN = re.compile(
+_FOREIGN = lazy.compile(
     r"\b(?:nunca|jam[aá]i?s|ne|n'|não|non|nie(?:mals)?|nicht|no (?:uses|usar|ejec|edit[ea]|modifi[qc]|toques)\w*"
     r"|statt|anstatt"
     r"|siempre|sempre|toujours|immer|antes|avant|lugar|vez|lieu|invece|usa|utili[sz](?:ez|a)|verwende)\b"

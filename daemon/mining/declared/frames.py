@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from daemon.mining.declared import areas, rewrites, sequences
+from daemon.mining.declared import areas, lazy, rewrites, sequences
 from daemon.mining.declared.areas import AREAS, Area
 from daemon.mining.declared.rewrites import GERUND
 from daemon.mining.declared.terms import TERM
@@ -11,12 +11,12 @@ from daemon.mining.declared.tools import words
 
 _THINGS = rf"(?:the |bare |raw )?{TERM}(?! (?:is|are|\w+s) (?!in\b))"
 _THESE = r"(?:any of )?(?:the following|these|this|the below|any)(?: [a-z]+){0,2}?"
-_BANNED_VERB = re.compile(
+_BANNED_VERB = lazy.compile(
     rf"never(?: ([a-z,/-]+(?: (?:or |and )?[a-z,/-]+){{0,2}}?))??(?: {_THESE})?"
     r"(?: (directly|by hand|manually|ever|(?:without|unless|in) .+))?"
 )
 _KINDS = r"(?:files|paths|directories|folders|commands|things)"
-_TURNED = re.compile(
+_TURNED = lazy.compile(
     rf"(?:[\w-]+ ){{0,2}}{_KINDS}(?: [-—–]|,| that| you| to| must| should| are)* (?:not|never|do not|don't)"
     r"(?: to)? (.+)"
 )
@@ -52,25 +52,26 @@ _CHECKLIST_WORDS = words("""
     mandatory pass passes make sure ensure that in order and locally verify to please complete quality validation
     verification three both them each every one last thing
 """)
-_SCOPE = re.compile(
-    rf"(?:(?:rules|conventions|guidelines) )?(?:in|for|inside|under|when working (?:in|on)) ({AREAS})(?: code)?"
+_SCOPE = areas.pattern(
+    rf"(?:(?:rules|conventions|guidelines) )?(?:in|for|inside|under|when working (?:in|on)) ({AREAS})(?: code)?$"
 )
-_TOPIC = re.compile(r"(?:writing )?(\S+)(?: (?:code|style|conventions|guidelines|rules|standards|specifics|files))*")
-_GENERAL = re.compile(
+_TOPIC = lazy.compile(r"(?:writing )?(\S+)(?: (?:code|style|conventions|guidelines|rules|standards|specifics|files))*")
+_GENERAL = lazy.compile(
     r"(?:when|while) (?:you(?:'re| are)? )?(?:writing|generating|editing|working|making|committing|contributing|coding)"
     r"(?: (?:on|in|with|to|new|any|this|the|code|changes|repo|repository|project|codebase|files|commits|git|here))*"
 )
-_CONDITION = re.compile(
+_CONDITION = lazy.compile(
     r"(?:only )?(?:if|when|while|during|unless|until|in case|on (?!every|each))\b|for (?!all|every|any|ai"
     r"|claude|agents)"
     r"|(?:windows|macos|linux|production|staging)(?: only| users)?$|\w+ing (?:or \w+ing )?an? "
     r"|.*\b(?:optional|hotfix(?:es)?|failures|troubleshooting)\b"
+    r"|(?:\S+ )?(?:(?<!strict )mode|sub-?agents?)$|(?:review|plan|research|architect|qa)\w* (?:agents?|role)$"
 )
-_QUOTED = re.compile(
+_QUOTED = lazy.compile(
     r"(?:for )?examples?(?: \w+)?$|e\.g|sample|.*\b(?:says?|said|prints?|used to|old rules?|no longer"
     r"|outdated|myths?)\b"
 )
-_SPEAKS_FOR_ITSELF = re.compile(
+_SPEAKS_FOR_ITSELF = lazy.compile(
     r"(?:never|no|don'?t|avoid|always|prefer|only)\b|.*\b(?:instead|rather|not|must|should)\b"
 )
 
@@ -135,7 +136,7 @@ def _opening(label: str) -> str:
     if moments := sequences.moments(label):
         rest = re.sub("|".join(map(re.escape, moments)), "", label)
         return " ".join(moments) if _CHECKLIST_WORDS.issuperset(rest.replace(",", " ").split()) else ""
-    return f"in {scope[1]}" if (scope := _SCOPE.fullmatch(label)) else ""
+    return f"in {scope[1]}" if (scope := _SCOPE.match(label)) else ""
 
 
 def _topic(label: str) -> tuple[Area, ...]:

@@ -2,17 +2,18 @@
 
 import re
 
+from daemon.mining.declared import lazy
 from daemon.mining.declared.drafts import Draft
 from daemon.mining.declared.outline import Section
 
-_SAID = re.compile(
+_SAID = lazy.compile(
     r"(?i)\b(?:enforced|checked|caught|blocked|rejected|flagged) (?:by|via|with|in) (?:an? |the |our )?`?"
     r"((?!CI\b)[\w.-]+(?: hook)?)"
     r"|\b((?:pre-commit|pre-push|commit-msg) hook|eslint|biome|ruff|clippy|rubocop|golangci-lint|commitlint"
     r"|the linter)`?"
     r" (?:will |also |already )?(?:enforce|reject|block|catch|flag|fail)"
 )
-_TOOLS = re.compile(r"(?i)lint|hook|biome|ruff|clippy|rubocop|husky|pre-commit|mypy|tsc")
+_TOOLS = lazy.compile(r"(?i)lint|hook|biome|ruff|clippy|rubocop|husky|pre-commit|mypy|tsc")
 _LINT_RULES = {
     "console.": r"no-console|noConsole",
     "any": r"no-explicit-any|noExplicitAny",
@@ -25,8 +26,8 @@ _LINT_RULES = {
     "t.Parallel": r"paralleltest",
     "conventional commit": r"commitlint|commitizen|conventional",
 }
-_BAN_LISTS = re.compile(r"forbidigo|depguard|no-restricted|banned-api|disallowed[-_]|noRestricted")
-_SWITCHED_OFF = re.compile(r"(?m)^[ \t]*(?:#|//).*|^.*(?:\boff\b|\ballow\b|\bignore\b).*")
+_BAN_LISTS = lazy.compile(r"forbidigo|depguard|no-restricted|banned-api|disallowed[-_]|noRestricted")
+_SWITCHED_OFF = lazy.compile(r"(?m)^[ \t]*(?:#|//).*|^.*(?:\boff\b|\ballow\b|\bignore\b).*")
 
 
 def described(sections: list[Section]) -> dict[str, str]:

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable
-from textwrap import shorten
 
 from daemon.mining.declared import areas
 from daemon.mining.declared.areas import AREAS
-from daemon.mining.declared.drafts import CONDITIONAL, Limits, UnfitError
+from daemon.mining.declared.drafts import CONDITIONAL, Limits, UnfitError, not_understood
 from daemon.mining.declared.terms import CODE, COMMAND, FLAG, JOIN, TERMS, Lexicon
 
 ASKING = (
@@ -54,7 +53,8 @@ _PURPOSE = (
 _REMARK = (
     r"(?<=, )(?!(?:in|on|at|for|from|with|without|outside|inside|under|within|during|before|after|until|while|where|to"
     r"|and|or|as|once|most|some|\w+ing|\w+ly)\b)"
-    r"(?!.*\b(?:if|when|unless|except|only|but|save|apart|aside|provided|fine|ok|allowed)\b)[a-z']+(?: \S+){2,}"
+    r"(?!.*\b(?:if|when|unless|except|only|but|save|apart|aside|provided|fine|ok|allowed|yours|at least)\b)"
+    r"[a-z']+(?: \S+){2,}"
 )
 _REASON = (
     r"(?:because|since|as (?:it|they|this|that|we|the)|so|otherwise|or (?:else|you|it|the|ci)|even|not even|due to"
@@ -121,6 +121,11 @@ def _elsewhere(limits: Limits, phrase: str, lexicon: Lexicon) -> None:
     limits.outside += limits.mentioned
 
 
+def _shipped(limits: Limits, phrase: str, lexicon: Lexicon) -> None:
+    limits.outside += [areas.TESTS] + [areas.NOT_SHIPPED] * ("non-test" not in phrase)
+    limits.outside += [areas.PROGRAMS] * ("lib" in phrase)
+
+
 def _branches(limits: Limits, phrase: str, lexicon: Lexicon) -> None:
     limits.branches += [term.text.removeprefix("origin/") for term in lexicon.terms(phrase)]
     limits.branches += [word for word in re.findall(r"(?<![§\w])[a-z]+", phrase) if word not in ("or", "and", "nor")]
@@ -158,15 +163,12 @@ _PHRASES: list[tuple[str, _Apply | None]] = [
     (rf"{_EXCEPT} with {EXTRAS}", _terms("allowed")),
     (rf"(?:in favou?r of|(?:and |just )?use) ({TERMS})", _terms("allowed")),
     (rf"(?:{_EXCEPT}(?: {_PLACE})?|outside(?: of)?) ({AREAS})", _outside),
-    (
-        rf"{_PLACE} {_SHIPPED}(?: paths)?|in production(?=$|,)",
-        lambda limits, phrase, lexicon: limits.outside.append(areas.TESTS),
-    ),
+    (rf"{_PLACE} {_SHIPPED}(?: paths)?|in production(?=$|,)", _shipped),
     (r"for (?:testing|(?:running |unit )?tests)", _set("likely", [areas.TESTS])),
     (r"(?:on|for|across|over) the (?:whole|entire) (?:repo(?:sitory)?|project|code ?base|suite)", _set("bare", True)),
     (r"(?:anywhere )?else(?:where)?", _elsewhere),
     (_EMPHASIS, None),
-    (_PURPOSE, lambda limits, phrase, lexicon: setattr(limits, "purpose", phrase)),
+    (_PURPOSE, lambda limits, phrase, lexicon: setattr(limits, "purpose", phrase.strip(" ,"))),
     (rf"(?:(?:while|when) on|on|onto) {BRANCHES}", _branches),
     (rf"(?:{_PLACE}|when (?:working (?:in|on|with)|editing|writing)) ({AREAS})", _inside),
     (rf"{_PLACE} (?:[a-z-]+ ){{1,4}}like (§p\d+(?:{JOIN}§p\d+)*)", _inside),
@@ -174,7 +176,7 @@ _PHRASES: list[tuple[str, _Apply | None]] = [
     (_REASON, None),
     (_REMARK, None),
 ]
-_GRAMMAR = [(re.compile(rf"[ ,]*(?:{pattern})(?![\w'-])"), apply) for pattern, apply in _PHRASES]
+_GRAMMAR = [(areas.pattern(rf"[ ,]*(?:{pattern})(?![\w'-])"), apply) for pattern, apply in _PHRASES]
 
 
 def read(words: str, limits: Limits, lexicon: Lexicon) -> Limits:
@@ -184,10 +186,7 @@ def read(words: str, limits: Limits, lexicon: Lexicon) -> Limits:
     while at < len(words):
         found, apply = next(((m, apply) for rx, apply in _GRAMMAR if (m := rx.match(words, at))), (None, None))
         if not found:
-            rest = lexicon.unmask(words[at:].strip(" ,"))
-            raise UnfitError(
-                f'A check cannot tell "{shorten(rest, 60, placeholder="…")}", and would be too wide without it.'
-            )
+            raise not_understood(lexicon.unmask(words[at:]))
         if apply:
             apply(limits, found[found.lastindex or 0], lexicon)
         at = found.end()

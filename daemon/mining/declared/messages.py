@@ -4,7 +4,7 @@ import re
 import shlex
 from typing import Any
 
-from daemon.mining.declared import drafts, limits
+from daemon.mining.declared import drafts, lazy, limits
 from daemon.mining.declared.areas import escape
 from daemon.mining.declared.drafts import Case, Draft, Limits
 from daemon.mining.declared.terms import COMMAND, FLAG, JOIN, PATH, TERM, TERMS, Lexicon
@@ -39,25 +39,27 @@ _THING = (
 _THINGS = rf"{_THING}(?:{JOIN}{_THING})*"
 _PUT = r"(?:add|include|put|use|mention|append|write|insert|reference|have|contain|leave|say)"
 _BANS = [
-    re.compile(rf"never (?P<start>start|prefix|begin) (?P<where>{_TEXTS}) with (?P<what>{_THINGS})"),
-    re.compile(rf"(?:write|use|keep) (?:[a-z]+,? ){{0,2}}(?P<where>{_TEXTS}) (?:without|free of) (?P<what>{_THINGS})"),
-    re.compile(rf"never (?:{_PUT} )?(?P<what>{_THINGS}) (?:in|to|into|on|from) (?P<where>{_TEXTS})"),
-    re.compile(rf"(?P<where>{_TEXTS}) (?:must|should|may) (?:not|never) {_PUT} (?P<what>{_THINGS})"),
+    lazy.compile(rf"never (?P<start>start|prefix|begin) (?P<where>{_TEXTS}) with (?P<what>{_THINGS})"),
+    lazy.compile(
+        rf"(?:write|use|keep) (?:[a-z]+,? ){{0,2}}(?P<where>{_TEXTS}) (?:without|free of) (?P<what>{_THINGS})"
+    ),
+    lazy.compile(rf"never (?:{_PUT} )?(?P<what>{_THINGS}) (?:in|to|into|on|from) (?P<where>{_TEXTS})"),
+    lazy.compile(rf"(?P<where>{_TEXTS}) (?:must|should|may) (?:not|never) {_PUT} (?P<what>{_THINGS})"),
 ]
-_ALONE = re.compile(rf"never (?:{_PUT} )?(?P<what>{_THINGS})")
+_ALONE = lazy.compile(rf"never (?:{_PUT} )?(?P<what>{_THINGS})")
 _DEMANDS = [
-    re.compile(rf"(?:always )?{_PUT} (?P<what>{_THING}) (?:in|to|on|at the end of) (?P<where>{_TEXTS})"),
-    re.compile(
+    lazy.compile(rf"(?:always )?{_PUT} (?P<what>{_THING}) (?:in|to|on|at the end of) (?P<where>{_TEXTS})"),
+    lazy.compile(
         rf"(?P<where>{_TEXTS}) (?:(?:must|should) (?:always )?(?:{_PUT}|carry|(?P<start>start|begin) with"
         rf"|end with)|needs?) (?P<what>{_THINGS})"
     ),
-    re.compile(rf"(?:always )?(?:(?P<start>start|prefix|begin)|end) (?P<where>{_TEXTS}) with (?P<what>{_THINGS})"),
+    lazy.compile(rf"(?:always )?(?:(?P<start>start|prefix|begin)|end) (?P<where>{_TEXTS}) with (?P<what>{_THINGS})"),
 ]
-_CONVENTIONAL = re.compile(
+_CONVENTIONAL = lazy.compile(
     rf"(?:{_TEXTS} (?:(?:must|should) )?|always |we )?(?:use|follow|write|be|adhere to|conform to)s? "
     rf"(?:{_TEXTS} (?:in|using|as|following) )?(?:the )?conventional[ -]commits?\b"
 )
-_LENGTH = re.compile(
+_LENGTH = lazy.compile(
     r"(?:keep |limit )?(?:the )?(?:commit (?:message )?(?:subjects?|titles?|summar(?:y|ies))(?: lines?)?"
     r"|subject lines?)"
     r" (?:(?:must|should) (?:be|stay) )?(?:under|to|below|at most|within|no longer than|max) (\d{2,3}) char\w*"
@@ -77,7 +79,8 @@ def read(clause: str, about_commits: bool, given: Limits, lexicon: Lexicon) -> l
         said = f"Keep commit subjects within {length[1]} characters", "wrote a commit subject that is too long"
         too_long = {"body_rx": rf"\A[^\n]{{{int(length[1]) + 1}}}"}
         return [_draft(*said, "commit subject", ["git commit"], too_long, "x" * (int(length[1]) + 1), "Fix it")]
-    found = next(filter(None, (rx.match(clause) for rx in (*_BANS, *_DEMANDS))), None)
+    wordings = (*_BANS, *_DEMANDS) if re.search(r"commit|\bprs?\b|pull request", clause) else ()
+    wording, found = next(((rx, found) for rx in wordings if (found := rx.match(clause))), (None, None))
     if not found and (found := _ALONE.match(clause)):
         named = " ".join([found[0], *(term.text.lower() for term in lexicon.terms(found[0]))])
         found = (
@@ -105,7 +108,7 @@ def read(clause: str, about_commits: bool, given: Limits, lexicon: Lexicon) -> l
     names, rxs, samples = zip(*_things(found["what"], lexicon), strict=True)
     shown, rx = drafts.listed(names), "|".join(rxs)
     rx = rf"\A\s*(?:{rx})" if found.groupdict().get("start") else rx
-    if found.re not in _DEMANDS:
+    if wording not in _DEMANDS:
         said = f"Keep {shown} out of {place}", f"put {shown} in {place}"
         return [_draft(*said, names[0], commands, {"body_rx": rx}, f"{samples[0]} Fix it", "Fix it")]
     check: dict[str, Any] = {"body_not_rx": rx}

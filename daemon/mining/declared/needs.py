@@ -2,14 +2,14 @@
 
 import re
 
-from daemon.mining.declared import areas, commands, limits, snippets, spelling, tools
+from daemon.mining.declared import areas, commands, lazy, limits, snippets, spelling, tools
 from daemon.mining.declared.areas import AREAS, LANGUAGES, TESTS
 from daemon.mining.declared.drafts import Draft, Limits, UnfitError
 from daemon.mining.declared.limits import EXTRAS
 from daemon.mining.declared.snippets import Snippet
 from daemon.mining.declared.terms import COMMAND, FLAG, JOIN, TERM, Lexicon, Term
 
-EVERY_COMMAND = re.compile(
+EVERY_COMMAND = lazy.compile(
     r"(?:prefix|prepend|wrap|precede|start|run) (?:(?:all|every|each|any|your|the|shell|bash|terminal|cli) )*commands?"
     r" (?:with|in|through|via) (§[cwp]\d+|[a-z]+$)"
 )
@@ -35,12 +35,12 @@ _SPOKEN = {
     r"(?:(?:always )?sign[- ]off (?:on )?(?:all |every |your )*commits?|(?:all |every )?commits? must be signed[- ]off)"
     rf"(?: (?:with|using|like) {TERM})?": "git commit -s",
 }
-_WHY = re.compile(r"^ to [a-z]+\b(?!.*\b(?:if|when|unless|only|except)\b).*")
+_WHY = lazy.compile(r"^ to [a-z]+\b(?!.*\b(?:if|when|unless|only|except)\b).*")
 _ACTS = {
     "create prs": "gh pr create", "open prs": "gh pr create", "commit": "git commit", "pull": "git pull",
     "merge": "git merge",
 }  # fmt: skip
-_ACT_WITH = re.compile(rf"^always ({'|'.join(_ACTS)})(?= with §f)")
+_ACT_WITH = lazy.compile(rf"^always ({'|'.join(_ACTS)})(?= with §f)")
 _SHEBANG = Snippet(r"\A#!.*sh\b", "#!/bin/bash")
 _GO_TEST = Snippet(r"^func Test\w*\(t \*testing\.T\)", "func TestTotal(t *testing.T) {")
 _OPENERS = {"php": Snippet(r"\A<\?php", "<?php"), "go": Snippet(r"^package \w+", "package main"), "sh": _SHEBANG}
@@ -119,7 +119,7 @@ def _everywhere(found: re.Match[str], bounds: Limits, lexicon: Lexicon) -> list[
 _EXTRA, _PLACE = rf"(?P<extra>{TERM})", rf"(?P<place>{AREAS})(?: (?:in|under) (?P<folder>§p\d+))?"
 _PYTHON = r"(?:all )?python(?: commands| scripts| code)?"
 _GRAMMAR = [
-    (re.compile(pattern), build)
+    (areas.pattern(pattern), build)
     for pattern, build in (
         (rf"(?:always )?(?:run|use|call|invoke) {_HOSTS} (?:only )?with {EXTRAS}", _together),
         (rf"(?:always )?give {_HOSTS} {EXTRAS}", _together),

@@ -3,33 +3,53 @@
 import re
 
 from daemon.engine import patterns
-from daemon.mining.declared import areas, limits, samples
+from daemon.mining.declared import areas, lazy, limits, samples
 from daemon.mining.declared.areas import AREAS
-from daemon.mining.declared.drafts import Draft, Limits, UnfitError
+from daemon.mining.declared.drafts import CONDITIONAL, Draft, Limits, UnfitError
 from daemon.mining.declared.frames import Frame
 from daemon.mining.declared.sentences import Clause, Sentence
-from daemon.mining.declared.terms import COMMAND, PATH, Lexicon, Term
+from daemon.mining.declared.terms import CODE, COMMAND, PATH, Lexicon, Term, kind_of
 
 MAX_EXCEPTIONS = 10
 _VAGUE = "It has an exception that a check cannot tell apart."
 
-_WRAPS = re.compile(r"(?!(?:npm|yarn|bun|pnpm|go|cargo|docker) run)(?:[a-z-]+ ){1,2}(?:run|exec)\b")
-_WAIVES = re.compile(
+_WRAPS = lazy.compile(r"(?!(?:npm|yarn|bun|pnpm|go|cargo|docker) run)(?:[a-z-]+ ){1,2}(?:run|exec)\b")
+_WAIVES = lazy.compile(
     r"optional$|(?:you (?:can|may) )?skip (?:it|this|them)\b"
     r"|if you (?:really |absolutely )?(?:must|have to) (?!.*\b(?:use|run|ask|check with)\b)"
 )
-_EXCEPTION = re.compile(r"(?i)\W*(?:the )?(?:only |one )?exceptions?\b")
-_PERMITS = re.compile(
-    r"(?:\b(?:is|are)|'s|'re) (?:\w+ ){0,2}(?:fine|ok|okay|allowed|permitted|acceptable|exempt|safe|welcome"
-    r"|editable|right|appropriate)\b"
-    r"|\b(?:(?:may|can) (?:still |also )?(?:use|be (?:used|edited|run)|edit|run|call|import|do)|feel free|exceptions?"
-    r"|except|unless|(?:does not|doesn't) apply|allowed|only (?:\w+ ){0,3}(?:when|if))\b|\b(?:ok|fine)$|^(?:fine|ok) "
+# A remark beside a directive that holds it to some cases: "(CI only)", "this applies to release branches".
+_LIMITS_THE_RULES = (
+    r"(?:th(?:is|at|ese)(?: \w+)?|it|the (?:following|below|above|rules?)(?: \w+)?) (?:only )?"
+    r"(?:appl(?:y|ies)|holds?|goes for|(?:is|are) (?:only )?(?:meant|relevant)|(?<=rule )is for|(?<=rules )are for)\b"
+    r"(?!.*\b(?:all|any|every\w*|whole|entire|too|also|even|both|equally|as well|always|regardless|throughout)\b)"
 )
-_DENIES = re.compile(r"\b(?:no|not|never|without) (?:\w+ )?(?:except|allowed|permitted|ok|fine|safe|accept)")
-_ABOUT_THE_RULE = re.compile(r"(?:the )?(?:only |one |sole )?except|(?:it|this|that|they|only)\b|.* (?:it|them|this)\b")
-_OFFERS = re.compile(r"(?:always |instead,? |only )?(?:use|run|prefer|call|import|go through)\b|only §|.*\binstead$")
-_AREA = re.compile(rf"(?<![\w§]){AREAS}(?!\w| (?:files? )?(?:that|which|with|whose)\b)")
-_ON_REQUEST = re.compile(rf"\b(?:if|when|with|after|unless) .*\b{limits.ASKING}")
+_SCOPES = lazy.compile(_LIMITS_THE_RULES)
+_NARROWS = lazy.compile(
+    rf"{_LIMITS_THE_RULES}|(?:[a-z-]+ ){{1,3}}(?<!read )only$|(?:but )?(?:at least|sometimes|occasionally)\b"
+    r"|(?:production|prod|staging|ci|windows|macos|linux)$|(?:\w+ (?:it|them|this) only|only \w+ (?:it|them|this))\b"
+    r"|.*\b(?:a different|another) (?:matter|story)$"
+)
+_WARNS = lazy.compile(
+    r"\b(?:especially|even|includ\w+|too|also|same|worse?|danger\w*|destr\w+|wipes?|loses?|breaks?)\b"
+)
+_EXCEPTION = lazy.compile(r"(?i)\W*(?:the )?(?:only |one )?exceptions?\b")
+_PERMITS = lazy.compile(
+    r"(?:\b(?:is|are)|'s|'re) (?:\w+ ){0,2}(?:fine|ok|okay|allowed|permitted|acceptable|exempt|safe|welcome"
+    r"|editable|yours|fair game|right|appropriate)\b"
+    r"|\b(?:(?:may|can) (?:still |also )?(?:use|be (?:used|edited|run)|edit|run|call|import|do)|feel free|exceptions?"
+    r"|except|unless|(?:does not|doesn't) apply|allowed|only (?:\w+ ){0,3}(?:when|if))\b"
+    r"|\b(?:ok|fine|freely)$|^(?:fine|ok) "
+)
+_DENIES = lazy.compile(r"\b(?:no|not|never|without) (?:\w+ )?(?:except|allowed|permitted|ok|fine|safe|accept)")
+_ABOUT_THE_RULE = lazy.compile(
+    r"(?:the )?(?:only |one |sole )?except|(?:it|this|that|they|only)\b|.* (?:it|them|this)\b"
+)
+_OFFERS = lazy.compile(r"(?:always |instead,? |only )?(?:use|run|prefer|call|import|go through)\b|only §|.*\binstead$")
+_SOURCE_FILE = lazy.compile(r"\w\.(?:[cm]?[jt]sx?|py|go|rs|rb|php|java|kt|swift|cs|exs?)$")
+_SAMPLE_ARGUMENT = lazy.compile(r" (?:-- )?(?:\w+=|[\w.-]+/|\w+\.\w)")
+_AREA = lazy.compile(rf"(?<![\w§]){AREAS}(?!\w| (?:files? )?(?:that|which|with|whose)\b)")
+_ON_REQUEST = lazy.compile(rf"\b(?:if|when|with|after|unless) .*\b{limits.ASKING}")
 
 
 class Neighbours:
@@ -38,6 +58,13 @@ class Neighbours:
     def __init__(self, sentences: list[Sentence], lexicon: Lexicon) -> None:
         self._sentences, self._lexicon = sentences, lexicon
         self._exceptions = [at for at, sentence in enumerate(sentences) if _EXCEPTION.match(sentence.text)]
+        said = [(at, clause) for at, sentence in enumerate(sentences) for clause in sentence.clauses]
+        self._scoped_from = next(
+            (at for at, clause in said if _SCOPES.match(clause.whole) and not sentences[at].passage.continues),
+            len(sentences),
+        )
+        offered = (term for _, clause in said if not clause.is_ban for term in lexicon.terms(clause.words))
+        self._wrapped = {_inner(term.text): term for term in offered if _WRAPS.match(term.text)}
         self._prescribed: dict[str, str] = {}
         for sentence in sentences:
             if sentence.passage.blocks and (place := sentence.frame.opening).startswith("in "):
@@ -55,7 +82,12 @@ class Neighbours:
         sentence = self._sentences[at]
         given = Limits(likely=list(sentence.frame.likely))
         own = {term.text for term in self._lexicon.terms(clause.words)} if clause.is_ban else set()
+        if at > self._scoped_from:
+            raise UnfitError(CONDITIONAL)
+        earlier = [other.whole for other in before(self._sentences, at)]
         for words in self._near(at, clause):
+            if (_SCOPES if words in earlier else _NARROWS).match(words) and not self._is_told_apart(words):
+                raise UnfitError(CONDITIONAL)
             is_offered = permits(words) or re.match(r"(?:for|in) .* use §", words)
             takes_it_back = is_offered and any(term.text in own for term in self._lexicon.terms(words))
             if _WAIVES.match(words) or (takes_it_back and not (permits(words) and self._is_told_apart(words))):
@@ -66,6 +98,9 @@ class Neighbours:
                 given.allowed += self._lexicon.terms(words)
             else:  # a wrapper that is named beside a ban is how the banned program should be started
                 given.allowed += [term for term in self._lexicon.terms(words) if _WRAPS.match(term.text)]
+            if not _WARNS.search(words):
+                self._spare_parts(own, self._lexicon.terms(words), given)
+        given.allowed += [self._wrapped[inner] for inner in map(_inner, sorted(own)) if inner in self._wrapped]
         named = self._lexicon.terms(" ".join([*(other.words for other in sentence.clauses), *sentence.labels]))
         given.topic = [Term(COMMAND, term.text.split(" -")[0]) for term in named if term.kind == COMMAND]
         around = self._lexicon.terms(
@@ -88,6 +123,18 @@ class Neighbours:
                 spared = [matcher.get("path_not_rx"), areas.either(areas.named(place, self._lexicon))]
                 matcher["path_not_rx"] = "|".join(filter(None, spared))
         return draft
+
+    @staticmethod
+    def _spare_parts(banned: set[str], named: list[Term], given: Limits) -> None:
+        """A file inside a banned folder, or a longer form of a banned command, is named to be used."""
+        for term in named:
+            if term.kind == PATH and any(text[-1:] == "/" and _extends(term.text, text) for text in banned):
+                given.outside.append(areas.of_path(term.text))
+            elif term.kind == PATH and _SOURCE_FILE.search(term.text) and CODE in map(kind_of, banned):
+                given.allowed.append(term)
+            elif term.kind == COMMAND and (base := next((t for t in banned if _extends(term.text, f"{t} ")), "")):
+                given.allowed.append(term)
+                given.bare |= bool(_SAMPLE_ARGUMENT.match(term.text, len(base)))
 
     def _near(self, at: int, clause: Clause) -> list[str]:
         sentence = self._sentences[at]
@@ -133,6 +180,15 @@ def before(sentences: list[Sentence], at: int) -> list[Clause]:
 
 def permits(words: str) -> bool:
     return bool(_PERMITS.search(words)) and not _DENIES.search(words)
+
+
+def _extends(text: str, start: str) -> bool:
+    return text.startswith(start) and text != start
+
+
+def _inner(command: str) -> str:
+    """Without its wrapper, so that two ways to start one command compare equal."""
+    return _WRAPS.sub("", command, 1).strip().replace("python3", "python")
 
 
 def _stands_apart(words: str) -> bool:

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from daemon.engine import programs
-from daemon.mining.declared import areas, commands, drafts, spelling, tools
+from daemon.mining.declared import areas, commands, drafts, lazy, spelling, tools
 from daemon.mining.declared.areas import PROSE, Area, escape
 from daemon.mining.declared.drafts import NOTHING_NAMED, Case, Draft, Limits, UnfitError
 from daemon.mining.declared.terms import Term
@@ -135,7 +135,7 @@ def _core(words: list[str]) -> list[str]:
         return [program]
     rest = words[programs.subcommand_at(words, 0) :]
     script = rest[:1] if program in tools.RUN_SCRIPTS | programs.SHELLS else []
-    named = takewhile(re.compile(r":?[A-Za-z][\w:-]*").fullmatch, rest[len(script) :])
+    named = takewhile(lazy.compile(r":?[A-Za-z][\w:-]*").fullmatch, rest[len(script) :])
     return [program, *script, *(word for word in named if word not in ("src", "origin", "tests"))]
 
 

@@ -6,27 +6,29 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
 
+from daemon.mining.declared import lazy
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(\w[\w-]*:.*?\n)---[ \t]*$", re.DOTALL | re.MULTILINE)
-_GLOBS = re.compile(r"(?im)^(?:paths|globs|applyTo):(.*(?:\n[ \t]*-.*)*)")
-_GLOB = re.compile(r"(?:[^\s,'\"\[\]{}]|\{[^{}\n]*\})+")
-_UNSEEN = re.compile(r"^[ \t]*(?:<!--.*?(?:-->|\Z)|</?[A-Za-z][^<>\n]*>[ \t]*$)", re.DOTALL | re.MULTILINE)
-_BULLET = re.compile(r"(?m)^([ \t]*)[•◦▪‣·–—・][ \t]*")
-_CHECKBOX = re.compile(r"\[[ xX]\] ")
+_FRONT_MATTER = lazy.compile(r"---[ \t]*\n(\w[\w-]*:.*?\n)---[ \t]*$", re.DOTALL | re.MULTILINE)
+_GLOBS = lazy.compile(r"(?im)^(?:paths|globs|applyTo):(.*(?:\n[ \t]*-.*)*)")
+_GLOB = lazy.compile(r"(?:[^\s,'\"\[\]{}]|\{[^{}\n]*\})+")
+_UNSEEN = lazy.compile(r"^[ \t]*(?:<!--.*?(?:-->|\Z)|</?[A-Za-z][^<>\n]*>[ \t]*$)", re.DOTALL | re.MULTILINE)
+_BULLET = lazy.compile(r"(?m)^([ \t]*)[•◦▪‣·–—・][ \t]*")
+_CHECKBOX = lazy.compile(r"\[[ xX]\] ")
 _QUOTES = str.maketrans("‘’“”\u00a0", "''\"\" ")
-_SENTENCE_END = re.compile(
+_SENTENCE_END = lazy.compile(
     r"`[^`]*`|\([^()]{0,200}\)|(?i:\b(?:e\.g|i\.e|etc|vs|incl)\.)|((?<=[^\s.])[.!?][\"']? +|[。！？])"
 )
-_PUTS_A_CASE = re.compile(r"(?i)(?:(?:did you )?(?:chang|edit|touch|modif)\w* [^?]{1,80}|`[^`]+`)\? ")
-_OPENS = re.compile(r"(?i)(?:never|do not|don't|always|avoid|use|prefer|run|no) |[❌✅🚫⛔✗✓]|[\w -]{1,24}: ")
-_GOES_ON = re.compile(
+_PUTS_A_CASE = lazy.compile(r"(?i)(?:(?:did you )?(?:chang|edit|touch|modif)\w* [^?]{1,80}|`[^`]+`)\? ")
+_OPENS = lazy.compile(r"(?i)(?:never|do not|don't|always|avoid|use|prefer|run|no) |[❌✅🚫⛔✗✓]|[\w -]{1,24}: ")
+_GOES_ON = lazy.compile(
     r"(?i)(?:[,;(—-]|\b(?:and|or|but|to|the|a|an|not|never|you|we|they|must|should|can|may|will|so|then|please|always"
     r"|that|which|is|are|of|for|with|has|have|don't))$"
 )
-_IMPORT = re.compile(r"(?<![^\s(])@((?:\\ |[^\s,;()<>\"'])+)")
+_IMPORT = lazy.compile(r"(?<![^\s(])@((?:\\ |[^\s,;()<>\"'])+)")
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """One section of a file, read sentence by sentence into drafts of rules."""
 
-import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from daemon.mining.declared import (
     branches,
     clauses,
     commands,
+    lazy,
     limits,
     messages,
     needs,
@@ -24,19 +24,19 @@ from daemon.mining.declared.references import References
 from daemon.mining.declared.sentences import MAX_SENTENCE, Clause, Parser, Sentence
 from daemon.mining.declared.terms import CODE, COMMAND, JOIN, Term
 
-_DIRECTIVE = re.compile(r"(?:never|always|use|prefer|only|keep|ensure|make sure) \S|.*\b(?:must|should)\b")
-_FEATURE = re.compile(
+_DIRECTIVE = lazy.compile(r"(?:never|always|use|prefer|only|keep|ensure|make sure) \S|.*\b(?:must|should)\b")
+_FEATURE = lazy.compile(
     r"(?i)(?!.*\b(?:never|must|should|always|use|avoid|don't|do not|prefer|keep|ensure|make sure|allowed"
     r"|permitted|forbidden|banned)\b)"
 )
-_IMPERATIVE = re.compile(rf"(?:{clauses.VERBS}) ")
-_RUNNING = re.compile(
+_IMPERATIVE = lazy.compile(rf"(?:{clauses.VERBS}) ")
+_RUNNING = lazy.compile(
     r"(?:when|whenever|if|for) (?:you )?(?:(?:(?:run|use|call|invok)\w* |(?:[a-z]+ ){1,3}with )?(§c\d+)"
     r"|(?:(?:must|need to|have to) )?(?:force[- ])?(commit|push|pull|rebase|merge)(?:t?ing)?)"
 )
-_FLAGS = re.compile(rf"§f\d+(?:{JOIN}§f\d+)*(?: flags?)?")
-_CHECKABLE = re.compile(r"§|commit|\bprs?\b|pull|subject|change|branch")
-_NO_DIRECTIVE = re.compile(
+_FLAGS = lazy.compile(rf"§f\d+(?:{JOIN}§f\d+)*(?: flags?)?")
+_CHECKABLE = lazy.compile(r"§|commit|\bprs?\b|pull|subject|change|branch")
+_NO_DIRECTIVE = lazy.compile(
     r"(?i)when (?:not )?to |th(?:e|is) project uses [^`]*$|\W*no .*\b(?:not available|unavailable|needed|required"
     r"|necessary|yet|exists?)\b|(?!can |could ).*\?$"
 )

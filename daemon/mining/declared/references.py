@@ -3,36 +3,36 @@
 import re
 from itertools import takewhile
 
-from daemon.mining.declared import clauses
+from daemon.mining.declared import clauses, lazy
 from daemon.mining.declared.drafts import NOTHING_NAMED, Draft, UnfitError
 from daemon.mining.declared.neighbours import before, permits
 from daemon.mining.declared.sentences import Clause, Sentence
 from daemon.mining.declared.terms import TERMS
 
-_PRONOUN = re.compile(
+_PRONOUN = lazy.compile(
     r"^(never(?: [a-z -]+?)?) (?:(?:it|them|they)(?: back)?|(?:anything|files) (?:in |under )?(?:there|here|it)"
     r"|(?:this|that|these|those)(?: (?:files?|folders?|director(?:y|ies)|commands?|ones?|flags?|scripts?))?)(?= |,|$)"
     r"|^(never make (?:any )?changes) there"
     r"|^(never (?:edit|modify|touch|commit|hand-edit|run|use))(?=$| by hand| manually| directly$)"
 )
 # What something comes "from" or is made "by" is its source, and the very thing to use in its place.
-_SUBJECT = re.compile(
+_SUBJECT = lazy.compile(
     rf"(?!(?:always )?(?:{clauses.VERBS}|see|never)\b)"
     rf"(?:(?!from |by |with |using |via |through )[a-z',-]+ ){{0,9}}?({TERMS})"
 )
-_PRODUCT = re.compile(
+_PRODUCT = lazy.compile(
     rf" (?:writes|generates|produces|creates|regenerates|overwrites|owns|manages) (?:the )?({TERMS})$"
 )
-_RIVAL = re.compile(
+_RIVAL = lazy.compile(
     r"\b(?:replac\w+|supersed\w+|wraps|calls|runs|unlike|than|over|not|instead of|successor (?:to|of))(?: \w+)? §"
     r"|(?<=\d) (?!is|are|was|will|can|and|or|in|under|like|\w+s\b|\w+ed\b)[a-z-]+(?: [a-z-]+){0,2} /"
 )
-_SOURCES = re.compile(rf"\b(?:from|by|with|using|via|in|under|like) (?:[a-z]+ ){{0,2}}{TERMS}")
-_REPLACED = re.compile(rf" (?:has )?(?:replace[sd]|supersede[sd]) ({TERMS})")
-_RUN_IT = re.compile(r"^(always |)(?:run (?:it|this)\b|(?<=always )\b(?=with §f))")
-_LOCKED = re.compile(r"(?:read-only|off[- ]limits)(?:$|, the )")
-_REPLACES = re.compile(rf"(?:always )?(?:use|run|prefer|call|import) {TERMS}(?: instead)?")
-_GONE = re.compile(
+_SOURCES = lazy.compile(rf"\b(?:from|by|with|using|via|in|under|like) (?:[a-z]+ ){{0,2}}{TERMS}")
+_REPLACED = lazy.compile(rf" (?:has )?(?:replace[sd]|supersede[sd]) ({TERMS})")
+_RUN_IT = lazy.compile(r"^(always |)(?:run (?:it|this)\b|(?<=always )\b(?=with §f))")
+_LOCKED = lazy.compile(r"(?:read-only|off[- ]limits)(?:$|, the )")
+_REPLACES = lazy.compile(rf"(?:always )?(?:use|run|prefer|call|import) {TERMS}(?: instead)?")
+_GONE = lazy.compile(
     rf"(?:the )?({TERMS})(?: \w+)? (?:is|are|has been|was) (?:now )?(?:deprecated|obsolete|legacy|broken|removed|gone"
     r"|unsupported|not supported|no longer (?:used|supported)|not used)(?: here| in this \w+)?"
 )

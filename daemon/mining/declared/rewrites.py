@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from daemon.mining.declared import areas, lazy
 from daemon.mining.declared.areas import AREAS
 from daemon.mining.declared.terms import JOIN, TERM, TERMS
 
@@ -218,7 +219,10 @@ _WHOLE_CLAUSES: list[_Rewrite] = [
 _BANS: list[_Rewrite] = [
     (r"never (?:automatically|proactively) (.+)", r"never \1 unless asked"),
     (
-        r"never (?:(?:manually|directly|ever|just(?= §)|try to|try(?= \w+ing)|attempt to|suggest|(?:the )?use of) )+",
+        (
+            r"never (?:(?:manually|directly|ever|just(?= §)|try to|try(?= \w+ing)|attempt to|suggest(?: or)?"
+            r"|run or suggest(?= §c)|(?:the )?use of) )+"
+        ),
         "never ",
     ),
     (
@@ -229,9 +233,9 @@ _BANS: list[_Rewrite] = [
     (rf"never ({GERUND})\b", lambda found: f"never {_DOING[found[1]]}"),
     (rf"never (?:skip|bypass|silence|suppress|disable) (?:[a-z-]+ ){{1,4}}(?:with|using|via) (?={TERM})", "never use "),
 ]
-_STAGES = [[(re.compile(rx), plain) for rx, plain in stage] for stage in (_OPENINGS, _ORDERS, _WHOLE_CLAUSES, _BANS)]
+_STAGES = [[(areas.pattern(rx), plain) for rx, plain in stage] for stage in (_OPENINGS, _ORDERS, _WHOLE_CLAUSES, _BANS)]
 # Most clauses are narrative, and this spares them the costly patterns.
-_MAY_DIRECT = re.compile(
+_MAY_DIRECT = lazy.compile(
     r"\b(?:only|is|are|must|should|shall|may|can|keep|leave|treat|consider|need|requir|has|have|never|then|before"
     r"|banned|forbidden|not|first|belong|stay|means)"
 )

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from daemon.mining.declared import lazy
 from daemon.mining.declared.outline import Passage
 from daemon.mining.declared.terms import COMMAND, kind_of
 
@@ -10,13 +11,13 @@ _MAX_CALLS = 40
 _SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "fish")
 _WRONG = r"[❌🚫✗✘]|(?:wrong|bad|incorrect|avoid|don't|do not|never|forbidden|banned|instead of|not this)\b"
 _RIGHT = r"[✅✓✔]|(?:correct|good|right|do|use|prefer(?:red)?|instead|better|ok|replacement|alternative)\b"
-_VERDICT = re.compile(rf"(?i)\W*?(?:({_WRONG})|{_RIGHT})")
-_COMMENT = re.compile(r"(?:^|\s)(?://|#|--|/\*) (.*)")
-_FORBIDS = re.compile(
+_VERDICT = lazy.compile(rf"(?i)\W*?(?:({_WRONG})|{_RIGHT})")
+_COMMENT = lazy.compile(r"(?:^|\s)(?://|#|--|/\*) (.*)")
+_FORBIDS = lazy.compile(
     r"(?i)\W*(?:(?:never|do not|don't) (?:run|use)(?: this| it)?(?: directly| locally| yourself)?|forbidden|banned)"
     r" *(?:$|[,.;:!(—-](?!.*\b(?:if|when|unless|except|without)\b))"
 )
-_CALL = re.compile(r"(?<![\w.])[A-Za-z_][\w.]*(?=\()")
+_CALL = lazy.compile(r"(?<![\w.])[A-Za-z_][\w.]*(?=\()")
 
 
 class Shown(NamedTuple):

@@ -3,14 +3,14 @@
 import re
 from typing import NamedTuple
 
-from daemon.mining.declared import clauses, samples, sequences
+from daemon.mining.declared import clauses, lazy, samples, sequences
 from daemon.mining.declared.frames import Frame
 from daemon.mining.declared.outline import Passage, Section
 from daemon.mining.declared.terms import Lexicon
 from daemon.mining.declared.translate import to_english
 
 MAX_SENTENCE = 600
-_POINTS_ON = re.compile(r"(?i)\brun (?:all of )?(?:these|the following)\b")
+_POINTS_ON = lazy.compile(r"(?i)\brun (?:all of )?(?:these|the following)\b")
 _MAX_COMMANDS = 8
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-from daemon.mining.declared import areas, limits, orders
+from daemon.mining.declared import areas, lazy, limits, orders
 from daemon.mining.declared.areas import AREAS
-from daemon.mining.declared.drafts import CONDITIONAL, NOTHING_NAMED, Draft, Limits, UnfitError
+from daemon.mining.declared.drafts import NOTHING_NAMED, UNCLEAR, Draft, Limits, UnfitError
 from daemon.mining.declared.terms import JOIN, TERM, Lexicon
 
 _PR = r"(?:an? |the |any |your |every |each )?(?:prs?|pull requests?|merge requests?)"
@@ -35,13 +35,13 @@ _MOMENT = (
     rf"(?:{'|'.join(_MOMENTS)}|(?:(?:running|run|using|calling|any|every|each|an?) )*§c\d+"
     rf"|[a-z]+ing(?: [a-z]+){{0,3}} (?:with|via|using|like) §c\d+)"
 )
-_BEFORE = re.compile(
+_BEFORE = lazy.compile(
     rf"\b(?:before|prior to|ahead of) (?:you |we )?({_MOMENT}(?:{JOIN}(?:before )?{_MOMENT})*)(?![\w-])"
 )
 _CHANGE = r"(?:chang|edit|modif|touch|updat|add|alter|mak|remov|renam|writ|creat)(?:e|es|ed|y|ies|ied|ing|ying|s)?"
 _EDITS = r"(?:(?:any|every|each|all|an?|your|code|file) )*(?:changes?|edits?|modifications?)"
 _CHANGED = rf"(?:(?:[a-z]+ ){{1,3}}like )?({AREAS}(?: (?:in|under) {AREAS})?)"
-_AFTER = re.compile(
+_AFTER = areas.pattern(
     r"\b(?:(?:after|whenever|when|if|once|any ?time|every time|each time) (?:you(?:'ve| have)? |we )?"
     rf"(?:(?:finished|are done) )?(?:(?:making|made|make) (?!{_EDITS}))?"
     rf"(?:{_CHANGE}(?:{JOIN}{_CHANGE})* (?:{_CHANGED}(?: changes)?|(?:any |the )?(?:code|files?)(?! changes?))"
@@ -52,28 +52,28 @@ _AFTER = re.compile(
     rf"|on (?:any|every|each) {_CHANGED} (?:that )?you (?:touch|edit|change|modif)\w*"
     rf"|on (?:any |all |the )?(?:modified|changed|edited) {_CHANGED})(?![\w-])"
 )
-_NEEDS = re.compile(
+_NEEDS = areas.pattern(
     rf"(?:{_EDITS} (?:to|in|of|under) ({AREAS})|({AREAS}) changes?|(?:every|each|all) (?:{_PR}|commits?|changes?))"
     r" (?:must |should |also |always )*(?:needs?|requires?|comes? with|be accompanied by|be followed by|includes?|have"
     r"|ships? with|be (?:reflected|mirrored|documented|recorded) in|(?=update|add|bump|pass)) ?(.+)"
 )
-_DONE = re.compile(
+_DONE = lazy.compile(
     r"\b(?:(?:when|once|after) (?:you(?:'re| are|'ve| have)? )?(?:done|finish(?:ed|ing)?)(?: (?:with )?(?:a"
     r"|the|your) \w+)?"
     r"(?: making (?:a series of )?(?:code )?changes)?|at the end of (?:any|every|each|a|the) task)(?=$|,)"
 )
-_SHIPS = re.compile(
+_SHIPS = areas.pattern(
     r"\b(before (?:you )?(?:commit|push)(?:t?ing)?) "
     rf"(?:{_EDITS} (?:to|in|under) ({AREAS})|({AREAS})(?: changes?)?)(?![\w-])"
 )
-_IN_STEP = re.compile(rf"keep ({AREAS}) in (?:sync|step) with ({AREAS})")
+_IN_STEP = areas.pattern(rf"keep ({AREAS}) in (?:sync|step) with ({AREAS})")
 _STEP = r"§[cpw]\d+(?: to [a-z ]+?(?=, §| and §))?"
 _STEPS = rf"({_STEP}(?:(?:{JOIN}|,? (?:and )?then | followed by )(?:run )?{_STEP})*)"
 _JOB = (
     r"run|re-?generate|re-?build|format|lint|test|check|verify|validate|update|sync|build|type-?check|refresh|generate"
     r"|take|back up|preview|review|scan|compile|rebase|fetch|pull"
 )
-_RUN = re.compile(
+_RUN = lazy.compile(
     r"(?:(?:run|running|re-?run|execute|do|use|pass|call|make sure|ensure|verify|check) (?:that |both |an? )?"
     r"|(?:get )?a (?:clean|green|passing|successful) "
     r"|(?:the|your|all) [a-z]+ (?:must|should|has to|needs to) pass "
@@ -85,21 +85,21 @@ _RUN = re.compile(
     r"|(?:reports?|shows?|has) (?:no|zero) \w+)(?: (?:cleanly|with(?:out| no| zero) \w+))?)?"
 )
 # Why to run it, and what to do with the result.
-_BESIDES = re.compile(
+_BESIDES = lazy.compile(
     r",? (?:and (?:fix|commit|make sure|ensure|check|review|address|resolve|read|confirm|verify|include)|to [a-z-]+)\b"
     r"(?:(?! (?:if|unless|when|only|except)\b)[^;])*| automatically"
 )
 # Any other wording of a duty, if it names only commands and nothing in it could be a condition.
-_OBLIGES = re.compile(
+_OBLIGES = lazy.compile(
     r"(?:[a-z' -]* )?(?:must|should|ha(?:s|ve) to|needs? to) [a-z' -]*?(§c\d+(?:(?:,|,? and) §c\d+)*)[a-z' -]*"
 )
-_HEDGES = re.compile(
+_HEDGES = lazy.compile(
     r"\b(?:if|when|unless|only|except|or|not|never|no|for|in|on|that|which|ci|hooks?|pipeline|\w*may\w*"
     r"|probably|ideally"
     r"|usually|large|big|major|users?|maintainers?|reviewers?|already|automatically)\b"
 )
-_ENDS = re.compile(r" ?(?:$|[;,])")
-_UPDATE = re.compile(
+_ENDS = lazy.compile(r" ?(?:$|[;,])")
+_UPDATE = areas.pattern(
     r"(?:(?:update|updating|bump|bumping|edit|change|add|adding|create|write|include|document (?:it|them) in"
     r"|make the same change (?:in|to)|mirror (?:it|the change) in) )?"
     r"(?:(?:an? |the )?(?:matching |corresponding |new )?(?:entry|line|note|update|change|version|bump|it"
@@ -151,7 +151,7 @@ def read(clause: str, opening: str, given: Limits, lexicon: Lexicon) -> list[Dra
     stand_alone = all(_ENDS.match(words, moment.end()) for moment in (before, after) if moment)
     if stand_alone and not _HEDGES.search(action) and (loose := _OBLIGES.fullmatch(action.strip(" ;,"))):
         return [orders.require([step], gate, given) for step in orders.steps(lexicon.terms(loose[1]))]
-    raise UnfitError(CONDITIONAL if re.search(TERM, action) else NOTHING_NAMED)
+    raise UnfitError(UNCLEAR if re.search(TERM, action) else NOTHING_NAMED)
 
 
 def _are_commands(steps: str, action: str, lexicon: Lexicon) -> bool:

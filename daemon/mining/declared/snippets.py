@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from daemon.engine import patterns
 from daemon.mining.check import Harm
-from daemon.mining.declared import areas, drafts
+from daemon.mining.declared import areas, drafts, lazy
 from daemon.mining.declared.areas import LANGUAGES, PROSE, Area, escape
 from daemon.mining.declared.drafts import Case, Draft, Limits, UnfitError
 from daemon.mining.declared.terms import CODE, COMMAND, PATH, WORD, Term
@@ -43,11 +43,11 @@ _KEYWORDS = words("as class const else float for function int interface let new 
 _GLOBALS = ("alert", "eval", "exec", "exit", "fetch", "input", "open", "print", "require", "dd", "dump", "breakpoint")
 _CALLS = (*_GLOBALS, "unwrap", "expect", "panic", "println", "printf", "sleep", "malloc", "strcpy", "sprintf", "gets")
 DEBUGGERS = words("breakpoint byebug dd debugger dump fdescribe fit pdb ipdb print puts")
-_IN_COMMENTS = re.compile(
+_IN_COMMENTS = lazy.compile(
     r"^(?:#(?![\[a-z])|//|/\*)|@ts-|eslint-|noqa|nolint|type: ?ignore|TODO|FIXME|XXX|pylint:|rubocop:|-ignore"
 )
-_PIECES = re.compile(r"\(\)$|\((?:\.\.\.|…)\)|\.\.\.|…|(?<=[\w.-])\*|(?<=from )\w+(?= import \*)|\s+|['\"]|.")
-_DANGEROUS = re.compile(r"(?i)eval|exec\b|innerhtml|pickle|shell=|unsafe|drop |hardreset|secret|password|verify=|md5")
+_PIECES = lazy.compile(r"\(\)$|\((?:\.\.\.|…)\)|\.\.\.|…|(?<=[\w.-])\*|(?<=from )\w+(?= import \*)|\s+|['\"]|.")
+_DANGEROUS = lazy.compile(r"(?i)eval|exec\b|innerhtml|pickle|shell=|unsafe|drop |hardreset|secret|password|verify=|md5")
 
 
 def snippet(term: Term, limits: Limits, imported: bool = False) -> Snippet:

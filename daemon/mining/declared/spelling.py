@@ -5,12 +5,12 @@ import shlex
 from itertools import product
 
 from daemon.engine import programs
-from daemon.mining.declared import tools
+from daemon.mining.declared import lazy, tools
 from daemon.mining.declared.drafts import UnfitError
 
 ANY = "?*"
 WRAPPERS = programs.wrappers()
-_PLACEHOLDER = re.compile(r"<[^<>]+>|\{\w+\}|\[[^\[\]]+\]|(?<!\S)(?:\.\.\.|…)(?!\S)")
+_PLACEHOLDER = lazy.compile(r"<[^<>]+>|\{\w+\}|\[[^\[\]]+\]|(?<!\S)(?:\.\.\.|…)(?!\S)")
 
 
 def words_of(text: str) -> list[str]:

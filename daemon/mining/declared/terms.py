@@ -6,7 +6,7 @@ Each is replaced by a mark such as `§c3`, so that the grammar reads plain lower
 import re
 from typing import NamedTuple
 
-from daemon.mining.declared import tools
+from daemon.mining.declared import lazy, tools
 
 COMMAND, FLAG, PATH, CODE, WORD, QUOTE = "cfpkwq"
 TERM = r"§[a-z]\d+"
@@ -24,28 +24,30 @@ _NAMED_FILES = (
     r"node_modules|__pycache__|(?:Make|Docker|Gem|Pod|Just|Proc|Rake|Jenkins|Vagrant|Pip|Brew)file"
     r"|LICENSE|CHANGELOG|README|NOTICE|CODEOWNERS|VERSION"
 )
-_PATH = re.compile(
+_PATH = lazy.compile(
     rf"[\w.*~/{{][\w.*~/&{{}},<>\[\]@+-]*\.(?:{_EXTENSIONS}|\{{[\w,]+\}})|\*\.\w+|{_NAMED_FILES}"
     r"|[\w.*~<>&-]*/[\w.*/&{},<>\[\]@+-]*|\.[a-z][\w.*-]*|\.DS_Store|[\w-]*\*[\w-]*\.[\w.*]+"
 )
-_NOT_PATHS = re.compile(r"(?:process|meta|os|Rails|res|response|console)\.\w+|//.*|\.(?:only|skip|then|unwrap|forEach)")
-_SHELL_WORDS = re.compile(r"(?:\./|bin/|scripts?/)[\w./-]+(?: .*)?|[a-z][\w.-]*(?: [a-z][\w:./-]*)* --?[a-z].*")
-_PLAIN_WORDS = re.compile(r"[a-z][\w-]*(?: [a-z][\w:./-]*)+")
-_KEYWORDS = re.compile(
+_NOT_PATHS = lazy.compile(
+    r"(?:process|meta|os|Rails|res|response|console)\.\w+|//.*|\.(?:only|skip|then|unwrap|forEach)"
+)
+_SHELL_WORDS = lazy.compile(r"(?:\./|bin/|scripts?/)[\w./-]+(?: .*)?|[a-z][\w.-]*(?: [a-z][\w:./-]*)* --?[a-z].*")
+_PLAIN_WORDS = lazy.compile(r"[a-z][\w-]*(?: [a-z][\w:./-]*)+")
+_KEYWORDS = lazy.compile(
     r"(?:import|from|export|as|use|using|select|set|new|var|let|const|def|except|catch|throw|raise|return|async|await"
     r"|unsafe|pub|extern|for|if|type|delete|drop|assert|class|static|rescue|try|with|impl|dyn|require|go func)\b"
 )
-_ASSIGNMENTS = re.compile(r"(?:[A-Z_][A-Z0-9_]*=\S* +)+")
-_SPAN = re.compile(r"`([^`]+)`|(?<!\w)\"([^\"`]{2,80})\"(?!\w)|(?<!\w)'([^'`]{2,80})'(?!\w)")
-_BARE = re.compile(r"§[a-z]\d+|(?:[\w.*/@~=:+!-]|\(\))+", re.ASCII)
-_BARE_CODE = re.compile(
+_ASSIGNMENTS = lazy.compile(r"(?:[A-Z_][A-Z0-9_]*=\S* +)+")
+_SPAN = lazy.compile(r"`([^`]+)`|(?<!\w)\"([^\"`]{2,80})\"(?!\w)|(?<!\w)'([^'`]{2,80})'(?!\w)")
+_BARE = lazy.compile(r"§[a-z]\d+|(?:[\w.*/@~=:+!-]|\(\))+", re.ASCII)
+_BARE_CODE = lazy.compile(
     r"[\w.:]+\(\)|[A-Za-z_]\w+(?:(?:\.|::)[A-Za-z_]\w+)+|@[a-z][\w-]+|(?:println|dbg|todo|panic|unimplemented)!"
     r"|!important|dotenv|lodash|axios|jquery|eslint-disable|innerHTML|dangerouslySetInnerHTML|localStorage|"
     r"(?i:co-authored-by|signed-off-by)"
 )
-_PRODUCT = re.compile(r"(?i)(?:node|next|vue|nuxt|react|three|express|nest|d3|chart|moment|day)\.js")
-_AFTER_USE = re.compile(r"(?i)\b(?:run|running|use|not|never|of|over) $")
-_IMPORTED = re.compile(
+_PRODUCT = lazy.compile(r"(?i)(?:node|next|vue|nuxt|react|three|express|nest|d3|chart|moment|day)\.js")
+_AFTER_USE = lazy.compile(r"(?i)\b(?:run|running|use|not|never|of|over) $")
+_IMPORTED = lazy.compile(
     r"(?i)(?<=\bimport )(?!(?:any|every)thing|them|it|this|these|directly|code|types)([a-z][\w-]+)(?=[.,;]?$)"
 )
 

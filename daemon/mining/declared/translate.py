@@ -5,10 +5,10 @@ Words that are not known stay as they are, and so keep the directive from compil
 
 import re
 
-from daemon.mining.declared import european
+from daemon.mining.declared import european, lazy
 from daemon.mining.declared.terms import TERM
 
-_CJK = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]")
+_CJK = lazy.compile(r"[\u3040-\u30ff\u4e00-\u9fff]")
 _THINGS = (
     rf"({TERM}(?: ?(?:或者?|和|、|/|や|と|または) ?{TERM})*)(?: ?(?:命令|文件|目录下的文件|目录|ファイル|コマンド))?"
 )

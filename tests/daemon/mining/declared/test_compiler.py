@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from daemon.mining import declared
@@ -61,3 +64,16 @@ def test_a_prescribed_command_that_fails_is_corrected_and_a_banned_one_is_not_bl
     )
     assert declared.blamed(prescribed, "pytest --fast", "pytest")[1] == "Always run `pytest` on a full moon."
     assert declared.blamed(banned, "pytest --fast", "pytest") is None
+
+
+def test_one_short_sentence_compiles_only_a_small_part_of_the_grammar():
+    script = """
+import re
+from daemon.mining import declared
+real, sizes = re.compile, []
+re.compile = lambda pattern, flags=0: sizes.append(len(pattern)) or real(pattern, flags)
+assert declared.shape("Never run git push --force.")
+print(max(sizes))
+"""
+    longest = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert int(longest) < 4000  # those that name parts of a repository have up to 30,000 characters

@@ -87,7 +87,7 @@ def calls(text):
     ],
 )
 def test_work_grows_in_step_with_the_file(piece):
-    compiled(piece)
+    compiled("".join(map(piece.format, range(48))))  # patterns are compiled on first use
     small, large = (calls("".join(map(piece.format, range(times)))) for times in (12, 48))
     assert large < 4.6 * small
 
