@@ -14,8 +14,14 @@ def test_a_long_list_in_a_sentence_is_read(item):
     assert len(compiled(f"Never edit {listed}.").checks) == 1
 
 
-def test_a_digit_after_code_does_not_name_another_term():
-    assert firing("Never run `git clean`. We use `python`3 and `gcc`12.", ["git clean -f"])
+@pytest.mark.parametrize("code", ["`python`3", "`argv`[12]", "`n`**27"])
+def test_a_digit_after_code_does_not_name_another_term(code):
+    assert firing(f"Never run `git clean`. Never read {code}.", ["git clean -f"])
+
+
+def test_front_matter_past_the_limits_of_a_rule_costs_only_its_file():
+    found = compiled(f"---\nglobs: {'a' * 3000}\n---\nNever use `console.log`.")
+    assert (found.checks, "front matter" in found.left[0].why_not) == ([], True)
 
 
 def test_a_refused_command_of_many_parts_is_mined(home):

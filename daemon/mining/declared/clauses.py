@@ -45,7 +45,7 @@ _MAIN_CLAUSE = lazy.compile(
     rf"|, (?:then )?(?=(?:{VERBS}|re-?run|every|all|no|we|bump|\w+ (?:the|it|with|a))\b|{TERM} (?:must|should|is))"
     r"| (?=(?:run|update|use) §)"
 )
-_NOISE = lazy.compile(r",? (?:etc\b\.?|and so on)|[^\w§\s,;:()'/&+#.?—–→>=-]|\ufe0f")
+_NOISE = lazy.compile(r"(?:,? (?:etc\b\.?|and so on)|[^\w§\s,;:()'/&+#.?—–→>=-]|\ufe0f)+")
 _OPEN_ENDED = lazy.compile(
     r"(, (?:do not|don't|never) (?:edit|modify|touch|run|use|commit)$)|(?<=[a-z]{4})(?<!required)(?<!always)"
     r" before (?:you |each |every )?\w+$"
@@ -78,7 +78,9 @@ def labelled(masked: str) -> list[str]:
     if crossed := _CROSS.match(masked):
         masked = "bad: " + masked[crossed.end() :]
     ticked = re.sub(r" ?[✅✓✔]\ufe0f? ?(?=§)", "; use ", _INTERJECTION.sub("", masked))
-    text = " ".join(_NOISE.sub("", ticked).split()).strip(" .:;>-")
+    # A digit that came to touch a mark would change its number.
+    quiet = _NOISE.sub(lambda noise: " " * ticked[noise.end() : noise.end() + 1].isdigit(), ticked)
+    text = " ".join(quiet.split()).strip(" .:;>-")
     text = _TURNED_BAN.sub(r"never \1", _ASKED_FIRST.sub(r"after changing \1,", text))
     labels: list[str] = []
     while found := _LABEL.match(text):

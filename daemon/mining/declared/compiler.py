@@ -27,6 +27,7 @@ MAX_CHECKS = 1000
 _STANDS_ALONE = lazy.compile(r"(?i)never|n't|not |no |always|must|before|after|instead|only|avoid|[\u3040-\u9fff]")
 _FRAGMENT = lazy.compile(r"(?i)(?:do not|don't|never|avoid|correct|use|instead of)s?: ")
 _TOO_MANY = f"The file has already given {MAX_CHECKS:,} checks. Split it."
+_UNPLACED = "The paths in the file's front matter are empty, too long or too many. Correct them."
 _UNPROVEN = "The check made from it did not pass its own examples."
 _LOSES_DATA = lazy.compile(
     r"(?i)\b(?:destroy|wipe|data loss|irreversibl|cannot be undone|deletes? (?:\w+ )?(?:untracked|ignored|data))"
@@ -84,7 +85,11 @@ class _Collector:
     def _keep(self, rule: Rule, declaration: Declaration, harm: Harm) -> None:
         ids = (id_of(declaration.repo or "", declaration.path, declaration.text, str(number)) for number in count())
         id = next(id for id in ids if id not in self.checks)
-        rule = _placed(rule, _unique(rule.title, self._titles), declaration, self._scope)
+        try:
+            rule = _placed(rule, _unique(rule.title, self._titles), declaration, self._scope)
+        except ValidationError:
+            self.left.append(replace(declaration, why_not=_UNPLACED))
+            return
         weighing = Weighing(harm=harm, audience="repo")
         self.checks[id] = Check(id, "declared", rule, weighing, "declared", declaration=declaration)
 
