@@ -55,6 +55,7 @@ class Workers:
 def _start() -> ProcessPoolExecutor:
     # Forking skips the imports, but is safe only on Linux and with one thread.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    gc.freeze()  # or each collection in a worker would walk, and so copy, all that was imported
     count = min(os.cpu_count() or 1, MAX_WORKERS)
     return ProcessPoolExecutor(count, multiprocessing.get_context(method), initializer=_prepare)
 

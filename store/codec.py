@@ -8,7 +8,7 @@ import zstandard
 from store.events import digest, encode
 from store.steps import Step
 
-_WORTH_COMPRESSING = 300
+_WORTH_COMPRESSING = 1000
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # no MessagePack array starts like this
 
 _decode = msgspec.msgpack.Decoder(Step).decode

@@ -1,6 +1,7 @@
 """One session, read back from the log as an ordered list of steps."""
 
 import heapq
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -66,16 +67,20 @@ def _note_result(results: dict[str, Result], result: Result) -> None:
 def pack(store: Store, session: int) -> Packed:
     events = log.of_session(store, session)
     threads = membership.threads(events)
+    members = list(threads[0][1].values()) if len(threads) == 1 else _merged(threads)
+    cwd = threads[0][0].cwd or store.value("SELECT cwd FROM sessions WHERE session = ?", session) or ""
+    worktree = next((event.worktree for event in events if isinstance(event, Located) and event.cwd == cwd), "")
+    bodies = log.bodies(store, [member.event for member in members])
+    return Packed(session, cwd, worktree, members, bodies, membership.copies(store, session))
+
+
+def _merged(threads: list[membership.Held]) -> list[Member]:
     seen: set[int] = set()
     streams = []
     for _, held in threads:  # a step in two threads, such as a subagent's inherited history, stays in the first
         streams.append([member for step, member in held.items() if step not in seen])
         seen.update(held)
-    members = list(heapq.merge(*streams, key=lambda member: member.at))
-    cwd = threads[0][0].cwd or store.value("SELECT cwd FROM sessions WHERE session = ?", session) or ""
-    worktree = next((event.worktree for event in events if isinstance(event, Located) and event.cwd == cwd), "")
-    bodies = log.bodies(store, [member.event for member in members])
-    return Packed(session, cwd, worktree, members, bodies, membership.copies(store, session))
+    return list(heapq.merge(*streams, key=attrgetter("at")))
 
 
 def load(store: Store, session: int) -> Session:

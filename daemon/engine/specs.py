@@ -92,6 +92,8 @@ class Spec(NamedTuple):
     def matches(self, argv: list[str], parsed: Arguments) -> bool:
         if parsed.operands[: len(self.subcommands)] != self.subcommands or not self.flags <= parsed.flags:
             return False
+        if not (self.values or self.operands):
+            return True
         rest = [*parsed.operands[len(self.subcommands) :], *(value for _, value in parsed.values)]
         given = {*parsed.values, *pairwise(argv)} if self.values else ()
         return all(pair in given for pair in self.values) and all(
