@@ -44,9 +44,12 @@ def declared(report: Report) -> Section:
     for path in dict.fromkeys([*checks, *left]):
         rest = f", and {count(len(left[path]), 'directive')} that could not be compiled:" if left[path] else "."
         items.append(Line(f"{short_path(path)}: {count(checks[path], 'check')}{rest}"))
+        by_reason: dict[str, list[str]] = defaultdict(list)
         for sentence in left[path]:
             why = f"{sentence.enforced_by} already checks it" if sentence.enforced_by else sentence.why_not
-            items.append(Item(f'"{one_line(sentence.text, 160)}" ({why})'))
+            by_reason[why].append(f'"{one_line(sentence.text, 160)}"')
+        for why, texts in sorted(by_reason.items(), key=lambda each: len(each[1])):
+            items.append(Item(why, below=tuple(map(Line, texts))) if texts[1:] else Item(f"{texts[0]} ({why})"))
     return Section("What the instruction files declare", items)
 
 

@@ -1,7 +1,7 @@
 """The report as data, from what mining and replay have stored."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from daemon.lessons.readings import Reading
 from daemon.lessons.source import READER, for_sentences
 from daemon.mining import candidates
 from daemon.mining.candidates import Mined
-from daemon.mining.check import Check, Declaration
+from daemon.mining.check import Check, Declaration, Weighing
 from daemon.rulebook import book, standing
 from daemon.rulebook.book import Entry
 from store.database import Store
@@ -98,13 +98,15 @@ def build(store: Store, history: History, extra: Mined | None = None, wrappers: 
     repos = {None, history.repo, *(session.repo for session in sessions)}
     shaped = {(each.repo, each.text) for check in mined.checks if check.name == READER and (each := check.declaration)}
     uncompiled = [each for each in mined.left if each.repo in repos and (each.repo, each.text) not in shaped]
-    rows = twins.merge(list(_weigh(mined.checks, sessions, found, repos)), wrappers)
-    rows = blame.assign(rows, [*uncompiled, *(p.check.declaration for p in rows if p.check.declaration)], wrappers)
+    entries = book.entries(store).values()
+    answered = list(_without_their_files(entries, mined.checks, sessions, found))
+    rows = twins.merge(list(_weigh(mined.checks, sessions, found, repos)), wrappers, answered)
+    rows = blame.assign(rows, mined.prescribed, wrappers)
     answers = standing.load(store)
     rows = _few([_unless_answered(proposal, answers) for proposal in rows])
     active = [
         InUse(entry, evidence)
-        for entry in book.entries(store).values()
+        for entry in entries
         if entry.state == "active"
         and (evidence := _evidence(Probe.of(entry.rule), sessions, found).in_repos(entry.rule.scope_repos)).sessions
     ]
@@ -134,6 +136,22 @@ def _weigh(checks: list[Check], sessions: list[SessionRow], found: Fires, repos:
         if relevant and not any(shape.ruling.decision == "turn_on" for shape in shapes[check.id]):
             shapes[check.id].append(proposals.of(check, evidence))
     return (min(each, key=lambda proposal: proposal.rank[0]) for each in shapes.values() if each)
+
+
+def _without_their_files(
+    entries: Iterable[Entry], checks: list[Check], sessions: list[SessionRow], found: Fires
+) -> Iterator[Proposal]:
+    """Declared rules that were answered and are no candidates now, such as those of an earlier `--instructions`."""
+    present = {check.id for check in checks}
+    for entry in entries:
+        if (
+            entry.origin == "declared"
+            and entry.state != "superseded"
+            and not (entry.erased or entry.candidate in present)
+        ):
+            check = Check(entry.id, "declared", entry.rule, Weighing(harm="wasteful", audience="repo"), "declared")
+            row = proposals.of(check, _evidence(Probe.of(entry.rule), sessions, found))
+            yield row.skipped(_ANSWERED.get(entry.state, "you have answered it"))
 
 
 def _unless_answered(proposal: Proposal, answers: standing.Standing) -> Proposal:

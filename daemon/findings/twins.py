@@ -1,6 +1,6 @@
 """Merging candidates that are one rule found twice. The better one keeps the evidence of both."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -32,9 +32,10 @@ class _Profile:
         self.green = {s.run for case in examples.silent for s in case[:-1] if s.run} if self.rule.ordering else set()
 
 
-def merge(proposals: list[Proposal], wrappers: tuple[str, ...]) -> list[Proposal]:
+def merge(proposals: list[Proposal], wrappers: tuple[str, ...], answered: Sequence[Proposal] = ()) -> list[Proposal]:
+    """`answered` are declared rules that are no rows. A twin of one is skipped for the same reason."""
     alive = sorted((p for p in proposals if p.ruling.decision != "skip"), key=_preference)
-    rules = RuleSet({p.check.id: p.check.rule for p in alive}, wrappers)
+    rules = RuleSet({p.check.id: p.check.rule for p in (*alive, *answered)}, wrappers)
 
     @cache
     def starts(command: str) -> set[str]:
@@ -42,8 +43,12 @@ def merge(proposals: list[Proposal], wrappers: tuple[str, ...]) -> list[Proposal
 
     merged = {p.check.id: p for p in proposals}
     winners: list[_Profile] = []
-    for profile in (_Profile(p, lambda case: set(cases.fired(rules, case))) for p in alive):
-        if winner := next((winner for winner in winners if _are_twins(winner, profile, starts)), None):
+    profiles = [_Profile(p, lambda case: set(cases.fired(rules, case))) for p in (*answered, *alive)]
+    for profile in profiles[len(answered) :]:
+        earlier = profiles[: len(answered)] if profile.proposal.origin != "declared" else []
+        if twin := next((twin for twin in earlier if _are_twins(twin, profile, starts)), None):
+            merged[profile.id] = profile.proposal._replace(ruling=twin.proposal.ruling)
+        elif winner := next((winner for winner in winners if _are_twins(winner, profile, starts)), None):
             merged[winner.id] = _absorb(merged[winner.id], profile.proposal)
             merged[profile.id] = profile.proposal.skipped(f"{winner.id} covers it")
         else:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from daemon.engine.schema import Rule
 from daemon.ingest import history
 from daemon.mining import catalogue, clues
-from daemon.mining.check import Check, Declaration, Habit
+from daemon.mining.check import Check, Declaration, Habit, Prescription
 from daemon.mining.documents import Document, without_exports
 from store import snapshots
 from store.database import Store
@@ -26,6 +26,7 @@ class Mined:
     habits: list[Habit] = field(default_factory=list)
     unreadable: list[tuple[str | None, str]] = field(default_factory=list)
     """Each instruction file that could not be read: its repository, and why."""
+    prescribed: list[Prescription] = field(default_factory=list)
 
     def __add__(self, other: "Mined") -> "Mined":
         return Mined(*(ours + theirs for ours, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
@@ -74,10 +75,8 @@ def stored(store: Store) -> list[Check]:
 def compiled(documents: Iterable[Document]) -> Mined:
     from daemon.mining import declared
 
-    return sum(
-        (Mined(list(each.checks), list(each.left)) for each in map(declared.compile, map(without_exports, documents))),
-        Mined(),
-    )
+    files = map(declared.compile, map(without_exports, documents))
+    return sum((Mined(each.checks, each.left, prescribed=each.prescribed) for each in files), Mined())
 
 
 def _declared(store: Store, roots: list[tuple[str, str]]) -> Mined:

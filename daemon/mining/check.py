@@ -60,6 +60,15 @@ class Declaration(Struct, frozen=True):
     """Why it could not become a check."""
 
 
+class Prescription(Struct, frozen=True):
+    """A sentence, row or line of an instruction file that gives commands to run."""
+
+    sentence: Declaration
+    commands: tuple[str, ...] = ()
+    prefix: str = ""
+    """What it says to put before every command."""
+
+
 class Check(NamedTuple):
     """Checks that share an id are shapes of one rule, the preferred first. Replay decides between them."""
 

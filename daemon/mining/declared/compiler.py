@@ -12,8 +12,8 @@ from pydantic import ValidationError
 
 from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import MAX_STATEMENT, MAX_TITLE, Rule
-from daemon.mining.check import Check, Declaration, Harm, Weighing, id_of
-from daemon.mining.declared import guards, lazy, outline
+from daemon.mining.check import Check, Declaration, Harm, Prescription, Weighing, id_of
+from daemon.mining.declared import guards, lazy, outline, prescriptions
 from daemon.mining.declared.areas import escape
 from daemon.mining.declared.drafts import Draft
 from daemon.mining.declared.outline import Passage, Section
@@ -38,15 +38,21 @@ class Compiled(NamedTuple):
     checks: list[Check]
     left: list[Declaration]
     """The directives that could not become checks."""
+    prescribed: list[Prescription]
 
 
 def compile(document: Document) -> Compiled:
     sections, parser = outline.sections(document.text), Parser()
     collector = _Collector(document, document.guards | guards.described(sections))
+    prescribed = []
     for section in sections:
-        for reading in Reader(section, parser).readings():
+        reader = Reader(section, parser)
+        for reading in reader.readings():
             collector.add(section, reading)
-    return Compiled(list(collector.checks.values()), collector.left)
+        for given in prescriptions.read(reader.sentences, parser.lexicon):
+            sentence = _declaration(document, section, given.line, given.text)
+            prescribed.append(Prescription(sentence, given.commands, given.prefix))
+    return Compiled(list(collector.checks.values()), collector.left, prescribed)
 
 
 def shape(sentence: str) -> list[Rule]:
@@ -66,7 +72,7 @@ class _Collector:
         self._titles: set[str] = set()
 
     def add(self, section: Section, reading: Reading) -> None:
-        declaration = _declaration(self._document, section, reading)
+        declaration = _declaration(self._document, section, reading.passage.line, reading.text)
         if not reading.drafts:
             self.left.append(replace(declaration, why_not=reading.why_not))
         elif len(self.checks) >= MAX_CHECKS:
@@ -147,12 +153,10 @@ def _complaint(draft: Draft) -> str | None:
     )
 
 
-def _declaration(document: Document, section: Section, reading: Reading) -> Declaration:
-    written = document.written[reading.passage.line] if reading.passage.line < len(document.written) else None
+def _declaration(document: Document, section: Section, line: int, text: str) -> Declaration:
+    written = document.written[line] if line < len(document.written) else None
     heading = section.headings[-1] if section.headings else ""
-    return Declaration(
-        document.repo, document.path, heading, reading.text, *((written.commit, written.at) if written else ())
-    )
+    return Declaration(document.repo, document.path, heading, text, *((written.commit, written.at) if written else ()))
 
 
 def _scope(document: Document) -> list[str]:

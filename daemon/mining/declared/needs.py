@@ -47,8 +47,6 @@ _OPENERS = {"php": Snippet(r"\A<\?php", "<?php"), "go": Snippet(r"^package \w+",
 
 
 def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
-    if EVERY_COMMAND.search(clause):
-        raise UnfitError("A check for it would fire on nearly every command.")
     for words, command in _SPOKEN.items():
         clause = re.sub(f"^{words}", lambda _, text=command: f"always use {lexicon.mark(text)}", clause)  # type: ignore[misc]
     clause = _ACT_WITH.sub(lambda act: f"always run {lexicon.mark(_ACTS[act[1]])}", clause)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from daemon.mining.declared import lazy
 
@@ -31,6 +31,12 @@ _GOES_ON = lazy.compile(
 _IMPORT = lazy.compile(r"(?<![^\s(])@((?:\\ |[^\s,;()<>\"'])+)")
 
 
+class Block(NamedTuple):
+    language: str
+    text: str
+    line: int
+
+
 @dataclass
 class Passage:
     """One sentence, or one row of a table."""
@@ -45,8 +51,8 @@ class Passage:
     """It follows another sentence of its paragraph."""
     cells: tuple[tuple[str, str], ...] = ()
     """Each with its column's name."""
-    blocks: list[tuple[str, str]] = field(default_factory=list)
-    """The language and text of the code blocks right after it."""
+    blocks: list[Block] = field(default_factory=list)
+    """The code blocks right after it."""
 
 
 @dataclass
@@ -150,7 +156,8 @@ class _Walk:
             *before_last, last = self.sections[-1].passages[-2:]
             # "Run these before you commit. No excuses."
             is_aside = last.continues and len(last.text) < 25 and not last.text.endswith(":")
-            (before_last[0] if is_aside else last).blocks.append((token.info.strip().lower(), token.content))
+            block = Block(token.info.strip().lower(), token.content, line + 1)
+            (before_last[0] if is_aside else last).blocks.append(block)
         elif token.type == "tr_open":
             self._row, self._row_line = [], line
         elif token.type == "thead_close":

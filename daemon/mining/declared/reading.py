@@ -7,9 +7,9 @@ from daemon.mining.declared import (
     areas,
     bans,
     branches,
-    clauses,
     commands,
     lazy,
+    leftovers,
     limits,
     messages,
     needs,
@@ -17,19 +17,13 @@ from daemon.mining.declared import (
     sequences,
     snippets,
 )
-from daemon.mining.declared.drafts import CONDITIONAL, NOTHING_NAMED, Draft, Limits, UnfitError
+from daemon.mining.declared.drafts import CONDITIONAL, Draft, Limits, UnfitError
 from daemon.mining.declared.neighbours import Neighbours
 from daemon.mining.declared.outline import Passage, Section
 from daemon.mining.declared.references import References
 from daemon.mining.declared.sentences import MAX_SENTENCE, Clause, Parser, Sentence
 from daemon.mining.declared.terms import CODE, COMMAND, JOIN, Term
 
-_DIRECTIVE = lazy.compile(r"(?:never|always|use|prefer|only|keep|ensure|make sure) \S|.*\b(?:must|should)\b")
-_FEATURE = lazy.compile(
-    r"(?i)(?!.*\b(?:never|must|should|always|use|avoid|don't|do not|prefer|keep|ensure|make sure|allowed"
-    r"|permitted|forbidden|banned)\b)"
-)
-_IMPERATIVE = lazy.compile(rf"(?:{clauses.VERBS}) ")
 _RUNNING = lazy.compile(
     r"(?:when|whenever|if|for) (?:you )?(?:(?:(?:run|use|call|invok)\w* |(?:[a-z]+ ){1,3}with )?(§c\d+)"
     r"|(?:(?:must|need to|have to) )?(?:force[- ])?(commit|push|pull|rebase|merge)(?:t?ing)?)"
@@ -52,22 +46,25 @@ class Reading(NamedTuple):
 class Reader:
     def __init__(self, section: Section, parser: Parser) -> None:
         self._lexicon = parser.lexicon
-        self._sentences = [parser.parse(section, passage) for passage in section.passages]
-        self._around = Neighbours(self._sentences, parser.lexicon)
-        self._references = References(self._sentences)
+        self.sentences = [parser.parse(section, passage) for passage in section.passages]
+        self._around = Neighbours(self.sentences, parser.lexicon)
+        self._references = References(self.sentences)
 
     def readings(self) -> list[Reading]:
         """One for each directive. Narrative gives none."""
-        read = list(filter(None, map(self._read, range(len(self._sentences)))))
-        read += [reading for sentence in self._sentences for reading in self._commented(sentence)]
+        read = list(filter(None, map(self._read, range(len(self.sentences)))))
+        read += [reading for sentence in self.sentences for reading in self._commented(sentence)]
         if shown := self._shown_as_wrong([draft for reading in read for draft in reading.drafts]):
             return [*(reading for reading in read if reading.drafts or reading.passage is not shown.passage), shown]
         return read
 
     def _read(self, at: int) -> Reading | None:
-        sentence = self._sentences[at]
+        sentence = self.sentences[at]
         if sentence.frame.quoted or _NO_DIRECTIVE.match(sentence.text[:MAX_SENTENCE]):
             return None
+        if leftovers.is_a_glossary_row(sentence):
+            is_first = not self.sentences[at - 1].passage.cells
+            return Reading(sentence.passage, sentence.text, [], leftovers.GLOSSARY) if is_first else None
         drafts: list[Draft] = []
         reasons = []
         # Bans first: one says exactly what "always use X" only implies.
@@ -76,17 +73,14 @@ class Reader:
                 drafts += self._compile(at, clause, after_a_ban=bool(drafts))
             except UnfitError as error:
                 reasons.append(str(error))
-        is_imperative = reasons and any(_IMPERATIVE.match(clause.words) for clause in sentence.clauses[:1])
-        is_a_lead_in = sentence.text.endswith(":") and "`" not in sentence.text and len(sentence.text.split()) < 7
-        says_enough = at > 0 and len(sentence.passage.text.split()) > 2 and not is_a_lead_in  # the first is the heading
-        if drafts or (says_enough and (is_imperative or _directs(sentence))):
-            return Reading(
-                sentence.passage, self._references.quote(at, drafts), drafts, next(iter(reasons), NOTHING_NAMED)
-            )
+        if drafts:
+            return Reading(sentence.passage, self._references.quote(at, drafts), drafts)
+        if at and leftovers.is_worth_listing(sentence, was_tried=bool(reasons)):  # the first is the heading
+            return Reading(sentence.passage, sentence.text, [], leftovers.why_not(sentence, reasons))
         return None
 
     def _compile(self, at: int, clause: Clause, after_a_ban: bool) -> list[Draft]:
-        sentence, lexicon = self._sentences[at], self._lexicon
+        sentence, lexicon = self.sentences[at], self._lexicon
         opening = f"{sentence.frame.opening} {clause.opening}".strip()
         if ban := self._references.replaced(at, clause):
             return bans.read(ban, limits.read(opening, self._around.limits(at, clause), lexicon), lexicon)
@@ -95,6 +89,8 @@ class Reader:
             return []
         if len(sentence.text) > MAX_SENTENCE:
             raise UnfitError(f"It is longer than {MAX_SENTENCE} characters. Split it into sentences.")
+        if not clause.is_ban and needs.EVERY_COMMAND.search(words):
+            raise UnfitError("A check for it would fire on nearly every command.")
         if sentence.frame.conditional or self._around.follows_a_condition(at):
             raise UnfitError(CONDITIONAL)
         given = self._around.limits(at, clause)
@@ -127,13 +123,13 @@ class Reader:
 
     def _shown_as_wrong(self, compiled: list[Draft]) -> Reading | None:
         """What the section's samples mark as wrong, where its sentences have not said so already."""
-        with_code = [sentence for sentence in self._sentences if sentence.passage.blocks]
+        with_code = [sentence for sentence in self.sentences if sentence.passage.blocks]
         shown = [samples.shown(sentence.passage) for sentence in with_code]
         wrong, right = [line for s in shown for line in s.wrong], [line for s in shown for line in s.right]
         if not wrong or not right or any(s.frame.conditional or s.frame.opening for s in with_code):
             return None
         known = {name.removesuffix("()") for draft in compiled for name in draft.names}
-        calls = samples.wrong_calls(wrong, right, [sentence.text for sentence in self._sentences])
+        calls = samples.wrong_calls(wrong, right, [sentence.text for sentence in self.sentences])
         drafts = []
         with suppress(UnfitError):
             if terms := [Term(CODE, call) for call in calls if call.removesuffix("()") not in known]:
@@ -141,12 +137,7 @@ class Reader:
                 drafts.append(snippets.ban(terms, Limits(outside=[areas.TESTS])))
             for bad, good in [] if compiled else samples.wrong_commands(wrong, right):
                 drafts.append(commands.ban([Term(COMMAND, bad)], Limits(allowed=[Term(COMMAND, good)])))
-        directives = list(filter(_directs, self._sentences[1:]))
+        directives = list(filter(leftovers.directs, self.sentences[1:]))
         naming = [s for s in directives if any(f"`{call.removesuffix('()')}" in s.text for call in calls)]
-        source = (naming or directives or self._sentences)[0]
+        source = (naming or directives or self.sentences)[0]
         return Reading(source.passage, source.text, drafts) if drafts else None
-
-
-def _directs(sentence: Sentence) -> bool:
-    """A bare "no X" or "only X" that made no check lists a feature as often as it bans one."""
-    return not _FEATURE.match(sentence.text) and any(_DIRECTIVE.match(clause.words) for clause in sentence.clauses)

@@ -1,10 +1,11 @@
 """Code blocks and tables: commands to run, and what is shown as wrong beside what is right."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from daemon.mining.declared import lazy
-from daemon.mining.declared.outline import Passage
+from daemon.mining.declared.outline import Block, Passage
 from daemon.mining.declared.terms import COMMAND, kind_of
 
 _MAX_CALLS = 40
@@ -13,6 +14,7 @@ _WRONG = r"[❌🚫✗✘]|(?:wrong|bad|incorrect|avoid|don't|do not|never|forbi
 _RIGHT = r"[✅✓✔]|(?:correct|good|right|do|use|prefer(?:red)?|instead|better|ok|replacement|alternative)\b"
 _VERDICT = lazy.compile(rf"(?i)\W*?(?:({_WRONG})|{_RIGHT})")
 _COMMENT = lazy.compile(r"(?:^|\s)(?://|#|--|/\*) (.*)")
+_SHELL_COMMENT = lazy.compile(r"(?:^|\s)# (.*)")  # `npm test -- -u` holds none
 _FORBIDS = lazy.compile(
     r"(?i)\W*(?:(?:never|do not|don't) (?:run|use)(?: this| it)?(?: directly| locally| yourself)?|forbidden|banned)"
     r" *(?:$|[,.;:!(—-](?!.*\b(?:if|when|unless|except|without)\b))"
@@ -29,10 +31,11 @@ class Shown(NamedTuple):
 def shown(passage: Passage) -> Shown:
     """The lines of its code blocks, by the verdict of the comment or label before them."""
     lines = Shown([], [], [])
-    for _, text in passage.blocks:
+    for language, text, _ in passage.blocks:
         side = _side(passage.text, lines) if len(passage.text) < 30 else None
         for line in text.splitlines():
-            comment = _COMMENT.search(line)
+            is_command = language in _SHELLS and kind_of(line.strip().removeprefix("$ ")) == COMMAND
+            comment = (_SHELL_COMMENT if is_command else _COMMENT).search(line)
             own = _side(comment[1], lines) if comment else None
             if code := (line[: comment.start()] if comment else line).strip().removeprefix("$ "):
                 next(s for s in (own, side, lines.unmarked) if s is not None).append(code)
@@ -47,20 +50,28 @@ def _side(label: str, lines: Shown) -> list[str] | None:
 
 
 def commands(passage: Passage) -> list[str]:
-    """The commands in the shell blocks after it."""
-    if not passage.blocks or passage.blocks[0][0] not in _SHELLS:
-        return []
-    text = passage.blocks[0][1].replace("\\\n", " ")
-    lines = [
-        _COMMENT.sub(lambda c: c[0] if c[0].strip()[0] != "#" else "", line).strip().removeprefix("$ ")
-        for line in text.splitlines()
-    ]
-    return [line for line in lines if line and "`" not in line and kind_of(line) == COMMAND]
+    """The commands in the shell block after it."""
+    return [command for block in passage.blocks[:1] for _, command in _commands(block)]
+
+
+def offered(passage: Passage) -> list[tuple[int, str]]:
+    """The commands in all its shell blocks that are not marked as wrong, each with its line."""
+    wrong = set(shown(passage).wrong)
+    return [(line, command) for block in passage.blocks for line, command in _commands(block) if command not in wrong]
+
+
+def _commands(block: Block) -> Iterator[tuple[int, str]]:
+    at = block.line
+    for whole in re.split(r"(?<!\\)\n", block.text) if block.language in _SHELLS else ():
+        line = " ".join(_SHELL_COMMENT.sub("", whole.replace("\\\n", " ")).split()).removeprefix("$ ")
+        if line and "`" not in line and kind_of(line) == COMMAND:
+            yield at, line
+        at += whole.count("\n") + 1
 
 
 def forbidden(passage: Passage) -> list[tuple[str, str]]:
     """Each command of its shell blocks that ends in a comment such as "never run this", with the comment."""
-    lines = (line.partition(" # ") for kind, text in passage.blocks if kind in _SHELLS for line in text.splitlines())
+    lines = (line.partition(" # ") for kind, text, _ in passage.blocks if kind in _SHELLS for line in text.splitlines())
     found = [(command.strip().removeprefix("$ "), comment) for command, _, comment in lines if _FORBIDS.match(comment)]
     return [(command, comment) for command, comment in found if kind_of(command) == COMMAND]
 

@@ -63,6 +63,22 @@ def test_a_declared_rule_absorbs_its_built_in_twin(home, shop):
     assert [(row["origin"], row["suggested_mode"]) for row in offered] == [("declared", "pause")]
 
 
+@pytest.mark.parametrize("answer", ["propose", "retire"])
+def test_the_twin_of_an_answered_rule_stays_away_when_its_file_is_not_given_again(home, shop, answer):
+    given = ("--instructions", home.write("GIVEN.md", "Never run `git reset --hard`.\n"))
+    sessions(home, shop, -3, -2, -1, make=lambda day: [run("git reset --hard", days=day), say("no, my work is gone")])
+
+    def offered(*options):
+        return [row for row in home.json("report", *options)["proposals"] if row["decision"] == "turn_on"]
+
+    assert [row["origin"] for row in offered()] == ["observed"]
+    (row,) = offered(*given)
+    home.run("propose", row["id"], *given, "--yes")
+    if answer == "retire":
+        home.run("retire", home.json("list")[0]["id"], "--yes")
+    assert not offered()
+
+
 def test_one_incident_earns_one_rule(home):
     push = "pytest -q | tail -1 && git push"
     home.claude("s", edit("a.py", "x"), run(push, "1 failed in 2s"), say("the tests are failing and you pushed anyway"))
@@ -76,8 +92,16 @@ def test_a_pasted_log_is_never_quoted_as_a_complaint(home):
     assert not home.proposals()["lint-before-push"]["quotes"]
 
 
-def test_an_instruction_that_causes_the_failure_comes_first_with_its_correction(home, shop):
-    declare(shop, "Always run the tests with `npm test -- --runInBand`.\n")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Always run the tests with `npm test -- --runInBand`.\n",
+        "Run the tests with `npm test -- --runInBand`.\n",
+        "## Commands\n```bash\nnpm run build\nnpm test -- --runInBand  # all tests\n```\n",
+    ],
+)
+def test_an_instruction_that_causes_the_failure_comes_first_with_its_correction(home, shop, text):
+    declare(shop, text)
 
     def failed(day):
         error = "CACError: Unknown option `--runInBand`"

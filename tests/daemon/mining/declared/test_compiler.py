@@ -3,7 +3,6 @@ import sys
 
 import pytest
 
-from daemon.mining import declared
 from store.snapshots import Written
 from tests.daemon.mining.declared.support import compiled
 
@@ -58,14 +57,6 @@ def test_a_directive_that_is_left_says_why_and_narrative_is_not_listed():
     assert '"on a full moon"' in left.why_not
 
 
-def test_a_prescribed_command_that_fails_is_corrected_and_a_banned_one_is_not_blamed():
-    prescribed, banned = (
-        compiled(f"{opening} `pytest --fast` on a full moon.").left for opening in ("Always run", "Never run")
-    )
-    assert declared.blamed(prescribed, "pytest --fast", "pytest")[1] == "Always run `pytest` on a full moon."
-    assert declared.blamed(banned, "pytest --fast", "pytest") is None
-
-
 def test_one_short_sentence_compiles_only_a_small_part_of_the_grammar():
     script = """
 import re
@@ -77,3 +68,33 @@ print(max(sizes))
 """
     longest = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert int(longest) < 4000  # those that name parts of a repository have up to 30,000 characters
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Always enabled: runs on every build.",
+        "Errors are logged but do not stop the build.",
+        "The `jq` command must be in PATH.",
+        "We use the SMB backend, not NFS.",
+        "Use `--host 0.0.0.0` to accept remote connections.",
+        "To work against the local API, update `.env`.",
+    ],
+)
+def test_a_description_or_a_how_to_is_not_listed_as_a_directive(text):
+    assert compiled(text)[:2] == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Never read a whole file to explore. It is fine if it is short.", "names no command"),
+        ("`opendir` must return a handle.", "words around that were not understood"),
+        ("Never suggest storing `privateKey` in the browser.", "words around that were not understood"),
+        ("Always prefix commands with `rtk`. It is always safe to use.", "nearly every command"),
+        ("## Glossary\n| Use | Avoid |\n|-|-|\n| `userId` | `uid` |\n| `orgId` | `oid` |", "table of terms"),
+    ],
+)
+def test_the_reason_is_true_of_the_sentence(text, reason):
+    (left,) = compiled(text).left
+    assert reason in left.why_not
