@@ -42,7 +42,8 @@ def _fields(entry: Entry) -> dict[str, object]:
 
 
 def show(row: SessionRow, session: Session) -> None:
-    say(f"{row.id} · {HOST_TITLES[row.host]} · {row.repo} · {day(row.started, row.approximate)}", bold=True)
+    untimed = all(entry.approximate for entry in session.entries)
+    say(f"{row.id} · {HOST_TITLES[row.host]} · {row.repo} · {day(row.started, untimed)}", bold=True)
     if copied := sum(not entry.own for entry in session.entries):
         say(f"It starts from {count(copied, 'step')} of another session, shown there.", dim=True)
     flags = {entry.key: found for entry, found in signals.turns(session.entries)}

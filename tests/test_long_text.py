@@ -19,6 +19,18 @@ def test_a_digit_after_code_does_not_name_another_term(code):
     assert firing(f"Never run `git clean`. Never read {code}.", ["git clean -f"])
 
 
+def test_blank_code_is_no_term():
+    assert firing("Never run `git clean`.\n\nAlways `` `pnpm build` before running tests.", ["git clean -f"])
+
+
+def test_a_fault_of_the_compiler_is_shown_and_the_report_goes_on(home, monkeypatch):
+    monkeypatch.setattr("daemon.mining.declared.compile", lambda document: [][0])
+    home.claude("a", say("push"), call("Bash", {"command": "git push --force"}))
+    output = home.run("report", "--full", "--instructions", home.write("CLAUDE.md", "Never run `make`.")).output
+    assert "Do not force-push" in output
+    assert "IndexError" in output
+
+
 def test_front_matter_past_the_limits_of_a_rule_costs_only_its_file():
     found = compiled(f"---\nglobs: {'a' * 3000}\n---\nNever use `console.log`.")
     assert (found.checks, "front matter" in found.left[0].why_not) == ([], True)

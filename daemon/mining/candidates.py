@@ -73,10 +73,18 @@ def stored(store: Store) -> list[Check]:
 
 
 def compiled(documents: Iterable[Document]) -> Mined:
+    return sum(map(_compiled, documents), Mined())
+
+
+def _compiled(document: Document) -> Mined:
     from daemon.mining import declared
 
-    files = map(declared.compile, map(without_exports, documents))
-    return sum((Mined(each.checks, each.left, prescribed=each.prescribed) for each in files), Mined())
+    try:
+        found = declared.compile(without_exports(document))
+    except Exception as error:  # a fault of ours with one file must not stop the report
+        why = f"Our compiler failed on it with {type(error).__name__}."
+        return Mined(left=[Declaration(document.repo, document.path, "", "The whole file.", why_not=why)])
+    return Mined(found.checks, found.left, prescribed=found.prescribed)
 
 
 def _declared(store: Store, roots: list[tuple[str, str]]) -> Mined:

@@ -96,7 +96,8 @@ class Lexicon:
         return " ".join(self._mask_bare(text).lower().split())
 
     def _mark_span(self, span: re.Match[str]) -> str:
-        text = span[span.lastindex or 0]
+        if not (text := span[span.lastindex or 0]).strip():
+            return " "
         is_prose = not span[1] and re.fullmatch(r"[\w,'!?]+(?: [\w,'!?]+)+\.?", text)
         mark = self.mark(text, QUOTE if is_prose and text.split()[0] not in tools.PROGRAMS else "")
         return f"{mark} " if span.string[span.end() : span.end() + 1].isdigit() else mark  # or it joins the number
