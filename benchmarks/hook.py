@@ -34,9 +34,9 @@ Contender = tuple[list[str], str]
 _calls = itertools.count()
 
 
-def seconds(hook: list[str], command: str) -> float:
+def seconds(hook: list[str], command: str, session: str = "s") -> float:
     call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": f"t{next(_calls)}"}
-    payload = json.dumps({"hook_event_name": "PreToolUse", "session_id": "s", "cwd": os.getcwd(), **call})
+    payload = json.dumps({"hook_event_name": "PreToolUse", "session_id": session, "cwd": os.getcwd(), **call})
     start = time.perf_counter()
     answer = subprocess.run(hook, input=payload.encode(), stdout=subprocess.PIPE, check=True).stdout
     spent = time.perf_counter() - start
@@ -87,7 +87,7 @@ def peers(obey: str | None, safety_net: str | None) -> dict[str, Contender]:
 
 
 @contextmanager
-def _installed(laptop: Laptop) -> Iterator[dict[str, Contender]]:
+def installed(laptop: Laptop) -> Iterator[dict[str, Contender]]:
     """In a project of that laptop's, with nothing of this machine's environment."""
     (project := laptop.data.with_name("shop")).mkdir(parents=True)
     home = {"HOME": str(project.parent), "RULES_HOME": str(laptop.data), "CLAUDE_PROJECT_DIR": str(project)}
@@ -103,7 +103,7 @@ def _installed(laptop: Laptop) -> Iterator[dict[str, Contender]]:
 
 
 @contextmanager
-def _serving(laptop: Laptop) -> Iterator[Service]:
+def serving(laptop: Laptop) -> Iterator[Service]:
     with laptop.service() as service:
         seconds_until(lambda: calling.is_running(service.store), 0.02, 60)
         seconds(hooks.bare_command("claude"), BREAKING)  # it compiles the rules
@@ -112,9 +112,9 @@ def _serving(laptop: Laptop) -> Iterator[Service]:
 
 def measure(bench: Bench) -> Iterator[Row]:
     runs, laptop = bench.repeats * 30, bench.laptop("hook", bench.usual.home)
-    with _installed(laptop) as ours:
+    with installed(laptop) as ours:
         everyone = ours | peers(bench.obey, bench.cc_safety_net)
-        with _serving(laptop) as service:
+        with serving(laptop) as service:
             busy = compare("during a backfill", ours, lambda _: "mined_at" not in service.summary())
             service.wait_until_idle()
             idle = compare("service idle", everyone, lambda done: done < runs)
@@ -126,6 +126,6 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row("Hook during a backfill", busy[OURS][0], 1.5, f"refusing {busy[REFUSING][0]:.2f}x")
     yield Row("Hook during a backfill, p95", busy[OURS][1], 3, f"refusing {busy[REFUSING][1]:.2f}x")
     shutil.copytree(bench.large.caught_up().data, (laptop := bench.laptop("large hook", bench.large.home)).data)
-    with _installed(laptop) as ours, _serving(laptop):  # it is replaying the new rules, which is the worse case
+    with installed(laptop) as ours, serving(laptop):  # it is replaying the new rules, which is the worse case
         large = compare("large history", ours, lambda done: done < runs)[OURS][0]
     yield Row("Large history: hook, against the usual", large / busy[OURS][0], FLAT, f"{large:.2f}x its floor")

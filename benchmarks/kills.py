@@ -37,7 +37,7 @@ def contents(store: Path) -> dict[str, str]:
         queries["sources"] = "SELECT key, stamp, session, damaged, error, gone_at, position FROM sources"
         queries["status"] = """
             SELECT key, json_each.value FROM notes, json_each(notes.value)
-            WHERE name = 'summary' AND key NOT IN ('synced_at', 'mined_at')
+            WHERE name = 'summary' AND key NOT IN ('synced_at', 'mined_at', 'live')
         """
         return {name: _digest(db.execute(query)) for name, query in queries.items()}
 
