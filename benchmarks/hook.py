@@ -125,7 +125,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     )
     yield Row("Hook during a backfill", busy[OURS][0], 1.5, f"refusing {busy[REFUSING][0]:.2f}x")
     yield Row("Hook during a backfill, p95", busy[OURS][1], 3, f"refusing {busy[REFUSING][1]:.2f}x")
-    shutil.copytree(bench.large.caught_up().data, (laptop := bench.laptop("large hook", bench.large.home)).data)
+    laptop = bench.laptop("large hook", bench.large.home)
+    shutil.copytree(bench.large.caught_up().data, laptop.data, ignore=shutil.ignore_patterns("live"))
     with installed(laptop) as ours, serving(laptop):  # it is replaying the new rules, which is the worse case
         large = compare("large history", ours, lambda done: done < runs)[OURS][0]
     yield Row("Large history: hook, against the usual", large / busy[OURS][0], FLAT, f"{large:.2f}x its floor")

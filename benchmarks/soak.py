@@ -21,6 +21,8 @@ from random import Random
 from benchmarks import histories, hook, kills
 from benchmarks.bench import Laptop, table
 from benchmarks.running import Service, resident_mb
+from store import sessions
+from store.database import open_store
 
 SESSIONS = 10
 _ASKED = ("report --all", "status", "sessions list --all", "list --all", "sync", "report --all --json")
@@ -47,12 +49,12 @@ def _grow(source: Path, target: Path, seconds: float, random: Random) -> int:
     return len(cuts) + 1
 
 
-def _call_hooks(command: list[str], sessions: list[str], end: float) -> tuple[list[float], list[float]]:
+def _call_hooks(command: list[str], ids: list[str], end: float) -> tuple[list[float], list[float]]:
     """The times of the calls that passed, and of those refused. A wrong answer ends the run."""
     times: dict[str, list[float]] = {hook.HARMLESS: [], hook.BREAKING: []}
     for count in _until(end, _SECONDS_PER_HOOK):
-        asked = hook.HARMLESS if count // len(sessions) % 3 else hook.BREAKING
-        times[asked].append(hook.seconds(command, asked, sessions[count % len(sessions)]))
+        asked = hook.HARMLESS if count // len(ids) % 3 else hook.BREAKING
+        times[asked].append(hook.seconds(command, asked, ids[count % len(ids)]))
     return times[hook.HARMLESS], times[hook.BREAKING]
 
 
@@ -84,9 +86,16 @@ def _growing(samples: list[tuple[float, ...]]) -> list[str]:
 
 
 def _differing(laptop: Laptop, clean: Laptop) -> list[str]:
+    """Steps are compared as their sessions read: the log also keeps a half-finished step that was later revised."""
+
+    def contents(path: Path) -> dict[str, object]:
+        with open_store(path) as store:
+            keys = store.execute("SELECT session FROM sessions ORDER BY session").fetchall()
+            return {**kills.contents(path), "steps": [sessions.load(store, key) for (key,) in keys]}
+
     with hook.installed(clean):
         clean.rules("sync")
-    ours, theirs = (kills.contents(each.data / "rules.db") for each in (laptop, clean))
+    ours, theirs = (contents(each.data / "rules.db") for each in (laptop, clean))
     return [f"{name} differs from a clean sync's" for name in theirs if ours[name] != theirs[name]]
 
 
@@ -108,13 +117,13 @@ def main() -> None:
                 pool.submit(_grow, path, home / path.relative_to(top), options.seconds, Random(options.seed + number))
                 for number, (top, path) in enumerate(live)
             ]
-            sessions = [path.stem for _, path in live if ".claude" in path.parts]
-            calling = pool.submit(_call_hooks, hooks[hook.OURS][0], sessions, end)
+            ids = [path.stem for _, path in live if ".claude" in path.parts]
+            calling = pool.submit(_call_hooks, hooks[hook.OURS][0], ids, end)
             asking, samples = pool.submit(_ask, laptop, end), _watch(service, end)
             writes, (passed, refused), asked = sum(w.result() for w in writers), calling.result(), asking.result()
             service.wait_until_idle()
             laptop.rules("sync")
-            recorded = service.summary()["live"].get("blocked", 0)
+            recorded = service.summary()["live"].get("blocked", 0) - 1  # the call that showed it to be up
         print(f"{options.seconds:.0f} s: {writes:,} writes of {sum(p.stat().st_size for _, p in live) / 1e6:.0f} MB.")
         for name, times in (("hook calls", passed + refused), ("commands", asked)):
             print(f"{len(times):,} {name}: median {statistics.median(times):.3f} s, longest {max(times):.3f} s.")

@@ -14,7 +14,12 @@ from store.format import RULE_COUNTS, SUMMARY, SWEEP, peek_note
 
 _STATES = ("active", "proposed", "retired", "superseded")
 _ACTIONS = ("advised", "paused", "overridden", "blocked")
-_STAGES = {"read": "reading transcripts", "mine": "mining sessions", "replay": "replaying rules"}
+_STAGES = {
+    "erase": "erasing sessions",
+    "read": "reading transcripts",
+    "mine": "mining sessions",
+    "replay": "replaying rules",
+}
 _BEFORE_THE_FIRST_SYNC: dict[str, Any] = {
     "synced_at": None,
     "mined_at": None,

@@ -1,7 +1,7 @@
 """Catching up: read what grew, then bring every projection to the head of the log."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -15,6 +15,7 @@ from daemon.lessons.source import from_readings
 from daemon.lessons.trouble import TROUBLE
 from daemon.mining import candidates, clues
 from daemon.mining.instructions import refresh
+from daemon.progress import Progress, shown, unseen
 from daemon.rulebook import book, live, repobook
 from daemon.settings import Settings
 from daemon.workers import Workers
@@ -31,15 +32,13 @@ STEPS_PER_COMMIT = 15_000
 BYTES_FOR_WORKERS = 8_000_000
 _SECONDS_FOR_A_WAITER = 0.005
 
-Progress = Callable[[Literal["read", "mine", "replay"], int, int], None]
-
 
 @dataclass
 class Sync:
     store: Store
     settings: Settings
     environment: Mapping[str, str]
-    progress: Progress = lambda *_: None
+    progress: Progress = unseen
     basis: str = ""
     """From `settled.basis`. With it, a catch-up that would do nothing is skipped."""
     bytes_per_round: int = BYTES_PER_ROUND
@@ -60,9 +59,13 @@ class Sync:
         with Workers() as workers:
             with store.lock(MINING), store.lock():
                 if rebuild:
+                    self.progress("rebuild", 0, 2)
                     store.check()
+                    self.progress("rebuild", 1, 2)
                 settled.save(store, None)
                 self._prepare(rebuild)
+                if rebuild:
+                    self.progress("rebuild", 2, 2)
                 with store.transaction():
                     sources.mark_gone(store, found.gone, history.now())
             total, done = sum(task.source.size for task in found.changed), 0
@@ -77,7 +80,7 @@ class Sync:
         return self.outcome
 
     def forget(self, sessions: list[int]) -> Outcome:
-        with Workers() as workers:
+        with Workers() as workers, shown() as self.progress:
             self._finish(workers, sessions)
         return self.outcome
 
@@ -130,6 +133,7 @@ class Sync:
         self.outcome.replayed += done
 
     def _erase(self, workers: Workers, sessions: list[int], reason: Literal["forgotten", "expired"]) -> None:
+        self.progress("erase", 0, 3)
         self.store.check()
         rows = {row.key: row for row in history.everything(self.store, excluded_too=True)}
         tombstones = {}
@@ -142,6 +146,7 @@ class Sync:
                 kept |= fires.counts(self.store, session)
             host = self.store.value("SELECT host FROM sessions WHERE session = ?", session) or ""
             tombstones[session] = Erased(reason, host, history.now(), kept)
+        self.progress("erase", 1, 3)
         erase.erase(self.store, tombstones)
         self._project(workers)
         refresh.forget_orphans(self.store)
@@ -164,6 +169,8 @@ class Sync:
             self._replay(workers)
             summary.save(store)
             with store.lock():
+                if erase.is_unscrubbed(store):
+                    self.progress("erase", 2, 3)
                 self.outcome.scrubbed = erase.scrub(store)
             if self.basis:
                 until = history.now() + history.DAY

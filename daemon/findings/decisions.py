@@ -112,17 +112,16 @@ def _nags(check: Check, evidence: Evidence) -> bool:
 
 def _around(trouble: list[SessionRow], evidence: Evidence) -> tuple[list[SessionRow], list[SessionRow]]:
     """The affected repositories' sessions up to the last trouble, and since. The clock plays no part."""
-    repos, last = {session.repo for session in trouble}, trouble[-1].ended
-    sessions = [session for session in evidence.sessions if session.repo in repos]
-    return [s for s in sessions if s.ended <= last], [s for s in sessions if s.ended > last]
+    return evidence.sessions.in_repos({session.repo for session in trouble}).around(trouble[-1].ended)
 
 
 def _has_stopped(trouble: list[SessionRow], evidence: Evidence) -> bool:
     """At its old rate it would have come back several times. Trouble comes in bursts, so working days are counted."""
     before, since = _around(trouble, evidence)
+    if len(since) < RECENT_SESSIONS:
+        return False
     troubled_days, days_before, days_since = (len({s.ended // DAY for s in part}) for part in (trouble, before, since))
-    missed = days_since * (troubled_days - 1) / days_before
-    return len(since) >= RECENT_SESSIONS and missed >= _MISSED_RECURRENCES
+    return days_since * (troubled_days - 1) / days_before >= _MISSED_RECURRENCES
 
 
 def _works_now(evidence: Evidence) -> bool:

@@ -5,40 +5,39 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from daemon.findings.fires import FireRow
+from daemon.findings.timeline import Timeline
 from daemon.ingest.history import SessionRow
 from daemon.mining.check import Sighting
 
 
 @dataclass(frozen=True)
 class Evidence:
-    sessions: list[SessionRow]
-    """All in which the rule applies, oldest first."""
+    sessions: Timeline
+    """All in which the rule applies."""
     fires: list[FireRow]
     kept: set[int]
     resisted: set[int]
     sightings: list[Sighting]
 
-    def within(self, sessions: list[SessionRow]) -> "Evidence":
-        keys = {session.key for session in sessions}
+    def within(self, sessions: Timeline) -> "Evidence":
+        keys = sessions.places
         return Evidence(
             sessions,
             [fire for fire in self.fires if fire.session in keys],
-            self.kept & keys,
-            self.resisted & keys,
+            self.kept & keys.keys(),
+            self.resisted & keys.keys(),
             sorted((seen for seen in self.sightings if seen.session in keys), key=lambda seen: seen.at),
         )
 
     def in_repos(self, repos: Iterable[str]) -> "Evidence":
-        """No repository means all."""
-        names = set(map(str.lower, repos))
-        return self.within([session for session in self.sessions if not names or session.repo.lower() in names])
+        return self.within(self.sessions.in_repos(repos))
 
     def since(self, at: int) -> "Evidence":
         later = replace(self, fires=[fire for fire in self.fires if fire.at >= at])
-        return later.within([session for session in self.sessions if session.ended >= at])
+        return later.within(self.sessions.since(at))
 
     def where(self, keys: set[int]) -> list[SessionRow]:
-        return [session for session in self.sessions if session.key in keys] if keys else []
+        return self.sessions.where(keys)
 
     @cached_property
     def fired(self) -> list[SessionRow]:

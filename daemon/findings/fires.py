@@ -6,11 +6,12 @@ gets every probe, and any other only the new ones.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
 
-from daemon import versions
+from daemon import progress, versions
 from daemon.engine.schema import Rule
 from daemon.findings import probes
 from daemon.findings.probes import Job, Probe, Replayed
@@ -177,7 +178,8 @@ def in_sessions(store: Store, rows: list[SessionRow], extra: list[Probe], wrappe
         for row in rows:
             plan[chosen[row.repo]].append((row.key, row.repo))
         with Workers() as workers:
-            for answer in (answer for answers in _replay(store, workers, wrappers, plan) for answer in answers):
+            batches = progress.counted("replay", _replay(store, workers, wrappers, plan), len(rows), len)
+            for answer in chain.from_iterable(batches):
                 fired += answer.fires
                 kept += answer.kept
                 resisted += answer.resisted

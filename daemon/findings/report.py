@@ -12,6 +12,7 @@ from daemon.findings.evidence import Evidence
 from daemon.findings.fires import Fires
 from daemon.findings.probes import Probe
 from daemon.findings.proposals import Proposal
+from daemon.findings.timeline import Timeline
 from daemon.ingest.history import History, SessionRow
 from daemon.lessons import readings
 from daemon.lessons.readings import Reading
@@ -94,7 +95,7 @@ def build(store: Store, history: History, extra: Mined | None = None, wrappers: 
     mined = candidates.everything(store) + extra
     probes = [Probe.of(check.rule, check.weighing) for check in extra.checks if check.rule.lane != "note"]
     found = fires.in_sessions(store, history.sessions, probes, wrappers)
-    sessions = history.sessions[::-1]
+    sessions = Timeline(reversed(history.sessions))
     repos = {None, history.repo, *(session.repo for session in sessions)}
     shaped = {(each.repo, each.text) for check in mined.checks if check.name == READER and (each := check.declaration)}
     uncompiled = [each for each in mined.left if each.repo in repos and (each.repo, each.text) not in shaped]
@@ -114,23 +115,22 @@ def build(store: Store, history: History, extra: Mined | None = None, wrappers: 
     return Report(history, _titled(rows), uncompiled, unreadable, active, mined, readings.latest(store, sessions))
 
 
-def _evidence(probe: Probe, sessions: list[SessionRow], found: Fires, check: Check | None = None) -> Evidence:
+def _evidence(probe: Probe, sessions: Timeline, found: Fires, check: Check | None = None) -> Evidence:
     key = probe.key
     return Evidence(
         sessions, found.rows[key], found.kept[key], found.resisted[key], list(check.sightings) if check else []
     )
 
 
-def _weigh(checks: list[Check], sessions: list[SessionRow], found: Fires, repos: set[str | None]) -> Iterator[Proposal]:
+def _weigh(checks: list[Check], sessions: Timeline, found: Fires, repos: set[str | None]) -> Iterator[Proposal]:
     """For each candidate, the first of its shapes that earns the best decision."""
     shapes: dict[str, list[Proposal]] = defaultdict(list)
-    selected = {session.key for session in sessions}
     for check in checks:
         evidence = _evidence(Probe.of(check.rule, check.weighing), sessions, found, check)
         if check.declaration:
             relevant = check.declaration.repo in repos
         elif check.sightings:
-            relevant = any(seen.session in selected for seen in check.sightings)
+            relevant = any(seen.session in sessions.places for seen in check.sightings)
         else:
             relevant = bool(evidence.fires) or check.origin == "starter"
         if relevant and not any(shape.ruling.decision == "turn_on" for shape in shapes[check.id]):
@@ -139,7 +139,7 @@ def _weigh(checks: list[Check], sessions: list[SessionRow], found: Fires, repos:
 
 
 def _without_their_files(
-    entries: Iterable[Entry], checks: list[Check], sessions: list[SessionRow], found: Fires
+    entries: Iterable[Entry], checks: list[Check], sessions: Timeline, found: Fires
 ) -> Iterator[Proposal]:
     """Declared rules that were answered and are no candidates now, such as those of an earlier `--instructions`."""
     present = {check.id for check in checks}

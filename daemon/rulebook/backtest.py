@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from daemon import progress
 from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import Rule
 from daemon.ingest.history import SessionRow
@@ -48,6 +49,7 @@ def backtest(store: Store, rules: dict[str, Rule], wrappers: tuple[str, ...], ro
     )
     with Workers() as workers:
         answers = workers.map(_run, jobs, heavy=sum(row.steps for row in rows) > _STEPS_FOR_WORKERS)
+        answers = progress.counted("replay", answers, len(rows), lambda _: _SESSIONS_PER_JOB)
         return sorted((hit for hits in answers for hit in hits), key=lambda hit: -hit.at)
 
 

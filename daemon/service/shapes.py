@@ -19,12 +19,20 @@ _DAMAGED = 0.05
 
 @dataclass
 class Sample:
-    shapes: Counter[str] = field(default_factory=Counter)
+    paths: list[str] = field(default_factory=list)
+    records: int = 0
     steps: int = 0
     damaged: int = 0
 
     def share(self, count: int) -> float:
-        return count / self.shapes.total()
+        return count / self.records
+
+    def shapes(self) -> Counter[str]:
+        found = Counter[str]()
+        for path in self.paths:
+            with suppress(OSError), open(path, "rb") as file:
+                found.update(map(_shape, file))
+        return found
 
 
 def drift(host: Host, environment: Mapping[str, str]) -> str | None:
@@ -34,12 +42,15 @@ def drift(host: Host, environment: Mapping[str, str]) -> str | None:
     files.sort(key=lambda source: -source.modified)
     split = min(_RECENT, len(files) // 2)
     recent, earlier = _sample(host, files[:split]), _sample(host, files[split : split + _EARLIER])
-    if min(recent.shapes.total(), earlier.shapes.total()) < _FEWEST_RECORDS:
+    if min(recent.records, earlier.records) < _FEWEST_RECORDS:
         return None
     if (damaged := recent.share(recent.damaged)) > max(_DAMAGED, 2 * earlier.share(earlier.damaged)):
         return f"{damaged:.0%} of the records in its newest transcripts do not have the shape that we know"
-    new = Counter({shape: count for shape, count in recent.shapes.items() if shape not in earlier.shapes})
-    if recent.share(new.total()) > _UNFAMILIAR and recent.share(recent.steps) < earlier.share(earlier.steps) / 3:
+    if recent.share(recent.steps) >= earlier.share(earlier.steps) / 3:
+        return None
+    known = earlier.shapes()
+    new = Counter({shape: count for shape, count in recent.shapes().items() if shape not in known})
+    if recent.share(new.total()) > _UNFAMILIAR:
         names = ", ".join(shape for shape, _ in new.most_common(3))
         return f"{recent.share(new.total()):.0%} of the records in its newest transcripts are of new kinds ({names})"
     return None
@@ -52,7 +63,8 @@ def _sample(host: Host, sources: list[Source]) -> Sample:
             reading = host.read(source, None)
             sample.steps += len(reading.steps)
             sample.damaged += reading.damaged
-            sample.shapes.update(map(_shape, file))
+            sample.records += file.read().count(b"\n")
+            sample.paths.append(source.path)
     return sample
 
 
