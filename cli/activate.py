@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @options.as_json
 def activate(wanted: tuple[str, ...], mode: "Mode | None", dry_run: bool, yes: bool, as_json: bool) -> None:
     """Turn filed rules on, or change their mode."""
-    from cli import repo_notices, rule_text
+    from cli.rulebook import repo_notices, rule_text
     from daemon import paths
     from daemon.hook import calling
     from daemon.rulebook import book, switching
@@ -72,7 +72,7 @@ def _filed(name: str, entries: "dict[str, Entry]") -> str:
 
 
 def _show(activation: "Activation") -> None:
-    from cli import rule_text
+    from cli.rulebook import rule_text
 
     entry, mode = activation.entry, activation.mode
     say(f"{entry.id}  {one_line(entry.rule.title)}", bold=True)

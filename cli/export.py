@@ -53,8 +53,9 @@ def export(
         raise click.UsageError("Give one of --out DIR, --branch NAME and --team FILE.")
     if team and wanted:
         raise click.UsageError("--team takes no ids. Choose its sessions with --days, --repo and --host.")
-    from cli import export_items, export_team, export_to, workspace
-    from cli.names import Names
+    from cli import workspace
+    from cli.exporting import export_items, export_team, export_to
+    from cli.rulebook.names import Names
 
     if out and selection.folder and (out / ".git").exists():  # a checkout gets only its own repository's results
         selection = selection._replace(folder=str(out.resolve()))

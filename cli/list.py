@@ -19,7 +19,8 @@ def list(selection: "Selection", as_json: bool) -> None:
 
     Every rule is listed. The options choose the sessions that its fires are counted in.
     """
-    from cli import book_table, repo_notices, rule_text, workspace
+    from cli import workspace
+    from cli.rulebook import book_table, repo_notices, rule_text
     from daemon.ingest.history import select
     from daemon.rulebook import book
 

@@ -10,7 +10,7 @@ from cli import confirm, options
 from cli.text import count, print_json, say
 
 if TYPE_CHECKING:
-    from cli.names import Names
+    from cli.rulebook.names import Names
     from daemon.ingest.history import Selection
     from daemon.rulebook.drafts import Draft
     from daemon.rulebook.filing import Filing
@@ -48,8 +48,9 @@ def propose(
     Give ids from the report, or JSON or TOML files. With neither, walk through the report's rows and answer yes, no,
     edit or later; --yes then files each row, except the declared rules that were never broken.
     """
-    from cli import repo_book, rule_text, walk, workspace
-    from cli.names import Names
+    from cli import workspace
+    from cli.rulebook import repo_book, rule_text, walk
+    from cli.rulebook.names import Names
     from daemon.findings import summary
     from daemon.hook import calling
     from daemon.rulebook.filing import Desk

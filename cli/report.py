@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cli import dates, options
+from cli import options
+from cli.reporting import dates
 from cli.text import print_json, say
 from store.format import SUMMARY
 
@@ -57,7 +58,8 @@ def report(
         raise click.UsageError(f"--html needs a file name, not {str(html)!r}. Try --html report.html.")
     if more and not team:
         raise click.UsageError(f"Got unexpected extra argument ({more[0]}). Only --team takes several files.")
-    from cli import report_json, report_results, report_team, workspace
+    from cli import workspace
+    from cli.reporting import report_json, report_results, report_team
     from daemon.findings import results
 
     chosen = selection._replace(folder=None) if demo else selection
@@ -69,7 +71,7 @@ def report(
         summary = opened.store.note(SUMMARY)
     flags = options.repeated(selection, instructions, starter)
     if html:
-        from cli import report_html
+        from cli.reporting import report_html
 
         report_html.write(html, report_html.render(found, so_far, summary, flags, demo=demo))
     if as_json:
@@ -79,7 +81,7 @@ def report(
         say(f"Wrote {html}. It may quote your sessions, so read it before you share it.")
         say(f"Next: open {html.absolute().as_uri()} in a browser.", bold=True)
     elif found.history.stored or team or instructions or starter or summary["damaged"] or summary["unreadable_hosts"]:
-        from cli import report_text
+        from cli.reporting import report_text
 
         report_text.show(found, so_far, summary, flags, full=full, demo=demo)
     else:

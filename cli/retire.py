@@ -56,7 +56,7 @@ def retire(
             return
 
     from cli import workspace
-    from cli.names import Names
+    from cli.rulebook.names import Names
     from daemon.findings import summary
 
     with workspace.caught_up() as opened:

@@ -6,8 +6,8 @@ import click
 
 from cli import confirm, options
 from cli.mark import mark
+from cli.sweeps.unread import per_host, queue_options, sweep_flags
 from cli.text import count, day, iso, one_line, print_json, say, table
-from cli.unread import per_host, queue_options, sweep_flags
 from store.errors import RulesError
 
 if TYPE_CHECKING:

@@ -22,8 +22,9 @@ def show(name: str, selection: "Selection", instructions: tuple[Path, ...], star
 
     ID is that of a filed rule, a candidate or a built-in check. The start of it is enough.
     """
-    from cli import rule_page, workspace
-    from cli.names import Names
+    from cli import workspace
+    from cli.rulebook import rule_page
+    from cli.rulebook.names import Names
 
     with workspace.caught_up() as opened:
         names = Names(opened, selection, instructions, starter)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cli import options
-from cli.unread import SWEEP_DAYS, queue_options
+from cli.sweeps.unread import SWEEP_DAYS, queue_options
 
 if TYPE_CHECKING:
     from daemon.ingest.history import Selection
@@ -52,7 +52,8 @@ def sweep(
 
     A reader is a model that reads redacted digests, each session once. With none, you get what needs no model.
     """
-    from cli import retrospective, shaping, sweeping, workspace
+    from cli import workspace
+    from cli.sweeps import retrospective, shaping, sweeping
 
     if reader is not None and no_reader:
         raise click.UsageError("--reader and --no-reader contradict each other. Give one of them.")

@@ -59,7 +59,8 @@ def test(
                 say(f"{number:>3}  {'; '.join(fired) or '(silent)'}")
         return
 
-    from cli import trials, workspace
+    from cli import workspace
+    from cli.rulebook import trials
     from daemon.ingest.history import select
     from daemon.rulebook.backtest import backtest
 
@@ -87,7 +88,7 @@ def _named(
     }
     if others := [name for name in names if name not in found]:  # files alone need no store
         from cli import workspace
-        from cli.names import Names
+        from cli.rulebook.names import Names
 
         with workspace.caught_up() as opened:
             known = Names(opened, selection, instructions, starter)

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from cli import repo_notices, text
+from cli import text
+from cli.rulebook import repo_notices
 from daemon import paths, settings
 from daemon.findings import demo
 from daemon.findings.report import Report, build

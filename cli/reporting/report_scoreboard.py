@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from cli import lesson_text
 from cli.blocks import Block, Field, Item, Line, Section
+from cli.sweeps import lesson_text
 from cli.text import count, one_line
 from daemon.findings.scoreboard import Accepted, Scoreboard
 from daemon.lessons import routing

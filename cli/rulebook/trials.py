@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from cli import rule_text, workspace
-from cli.report_rows import LANES
+from cli import workspace
+from cli.reporting.report_rows import LANES
+from cli.rulebook import rule_text
 from cli.text import count, day, iso, one_line, print_json, say
 from daemon.engine.schema import Rule
 from daemon.ingest.history import History

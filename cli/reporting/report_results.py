@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from cli import effect_text, report_scoreboard
 from cli.blocks import Block, Field, Line, Section
+from cli.reporting import effect_text, report_scoreboard
 from cli.text import count, day, iso
 from daemon.findings import upkeep
 from daemon.findings.change import Change, Verdict

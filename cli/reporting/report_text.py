@@ -5,19 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from cli import (
-    damage,
-    layout,
-    report_readings,
-    report_results,
-    report_rows,
-    report_scoreboard,
-    report_sections,
-    report_team,
-    workspace,
-)
+from cli import damage, layout, workspace
 from cli.blocks import Line, Section
 from cli.layout import wrap
+from cli.reporting import report_readings, report_results, report_rows, report_scoreboard, report_sections, report_team
 from cli.text import HOST_TITLES, count, day, say
 from daemon.findings.proposals import Proposal
 from daemon.findings.report import Report

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from cli import report_rows
 from cli.blocks import Item, Line
+from cli.reporting import report_rows
 from cli.text import count, day, iso, one_line
 from daemon.lessons import routing, rubric
 from daemon.lessons.merging import Merged

@@ -7,8 +7,10 @@ from pathlib import Path
 import click
 import tomli_w
 
-from cli import confirm, report_rows, rule_text, workspace
-from cli.names import Names
+from cli import confirm, workspace
+from cli.reporting import report_rows
+from cli.rulebook import rule_text
+from cli.rulebook.names import Names
 from cli.text import count, one_line, say
 from daemon.findings.proposals import Proposal
 from daemon.rulebook import files, switching

@@ -4,11 +4,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from cli import layout, lesson_text, options, report_rows, workspace
+from cli import layout, options, workspace
 from cli.blocks import Item, Line, Section
-from cli.report_text import FIRST_SCREEN
+from cli.reporting import report_rows
+from cli.reporting.report_text import FIRST_SCREEN
+from cli.sweeps import lesson_text
+from cli.sweeps.unread import kilobytes, per_host
 from cli.text import count, day, one_line, say
-from cli.unread import kilobytes, per_host
 from daemon.findings.proposals import Proposal
 from daemon.findings.report import Report
 from daemon.ingest.history import Selection

@@ -10,8 +10,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from cli import charts, report_results, report_sections, report_text
-from cli.charts import Chart
+from cli.reporting import charts, report_results, report_sections, report_text
+from cli.reporting.charts import Chart
 from cli.text import day, printable
 from daemon.findings.report import Report
 from daemon.findings.results import Activation, Results

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import click
 
-from cli import confirm, sweep_text, workspace
+from cli import confirm, workspace
+from cli.sweeps import sweep_text
+from cli.sweeps.unread import kilobytes, sweep_flags
 from cli.text import count, print_json, printable, say
-from cli.unread import kilobytes, sweep_flags
 from cli.workspace import Workspace
 from daemon.hosts.reading import Question
 from daemon.ingest import history

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from cli import report_rows
 from cli.blocks import Block, Field, Item, Line, Section
+from cli.reporting import report_rows
 from cli.text import count, one_line, short_path
 from daemon.findings.report import Report
 from daemon.mining.check import Declaration

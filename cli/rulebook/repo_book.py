@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from cli import export_items, export_to
-from cli.names import Names
+from cli.exporting import export_items, export_to
+from cli.rulebook.names import Names
 from cli.text import one_line, printable
 from cli.workspace import Workspace
 from daemon.findings.exports import items, private, rulefiles, trees

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cli import book_table, effect_text, layout, rule_text, trials, workspace
-from cli.names import Names
-from cli.report_rows import LANES
+from cli import layout, workspace
+from cli.reporting import effect_text
+from cli.reporting.report_rows import LANES
+from cli.rulebook import book_table, rule_text, trials
+from cli.rulebook.names import Names
 from cli.text import HOST_TITLES, day, iso, one_line, print_json, say
 from cli.workspace import Workspace
 from daemon.engine.schema import Rule

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from cli import layout, workspace
 from cli.blocks import Block, Item, Line, Section
-from cli.sweeping import Sending
+from cli.sweeps.sweeping import Sending
+from cli.sweeps.unread import kilobytes
 from cli.text import HOST_TITLES, count, day, one_line, print_json, say
-from cli.unread import kilobytes
 from daemon.ingest import history
 from daemon.ingest.history import Selection, SessionRow
 from daemon.lessons import calls, retrospective

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from cli.names import Names
+from cli.rulebook.names import Names
 from cli.text import one_line
 from cli.workspace import Workspace
 from daemon.findings.exports import items, private, routes

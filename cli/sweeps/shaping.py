@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from cli.sweeps.unread import sweep_flags
 from cli.text import count, one_line, print_json, say
-from cli.unread import sweep_flags
 from cli.workspace import Workspace
 from daemon import userfiles
 from daemon.ingest import history

@@ -3,8 +3,9 @@
 import shlex
 from pathlib import Path
 
-from cli import confirm, export_to, workspace
-from cli.export_to import Run
+from cli import confirm, workspace
+from cli.exporting import export_to
+from cli.exporting.export_to import Run
 from cli.text import count, one_line, print_json, say
 from cli.workspace import Workspace
 from daemon import userfiles

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from cli.blocks import Block, Field, Item, Line, Section
-from cli.report_results import KINDS
+from cli.reporting.report_results import KINDS
 from cli.text import count, one_line
 from cli.workspace import Workspace
 from daemon.findings import trends

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from cli import report_readings
+from cli.reporting import report_readings
 from cli.text import iso
 from daemon.findings.proposals import MAX_EXAMPLES, Proposal
 from daemon.findings.report import Report

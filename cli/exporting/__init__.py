@@ -1,0 +1,1 @@
+"""What `rules export` is made of."""

@@ -1,0 +1,1 @@
+"""The report's sections, for the terminal, the page and scripts."""

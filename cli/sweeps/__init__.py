@@ -1,0 +1,1 @@
+"""What `rules sweep` and the queue of unread sessions are made of."""
