@@ -41,6 +41,8 @@ _AFTER = (
 )
 _ITEM = rf"{_BEFORE}{TERM}{_AFTER}(?: like {TERMS})?"
 _OBJECT = lazy.compile(rf"({_ITEM}(?:{JOIN}(?:no |never )?{_ITEM})*)(?: inline)?")
+# "`package.json` scripts" is not the whole file.
+_PART = lazy.compile(r"(§p\d+) (?!files\b|folders|dirs|directories)([a-z]+s|block|function|class)\b")
 _PLAIN = r"(?!(?:in|on|for|to|with|without|when|if|unless|from|that|of|existing|applied|merged|other)\b)[a-z/-]+"
 _INSTANCES = lazy.compile(
     rf"(?:{_PLAIN},? ){{1,4}}(?:like|such as|e\.g\.?,?) ({TERMS}(?:{JOIN}(?:{_PLAIN} ){{1,3}}like {TERMS})*)"
@@ -135,6 +137,12 @@ def read(clause: str, given: Limits, lexicon: Lexicon) -> list[Draft]:
             and re.match(r"(?:skip|forget|ignore|omit|hesitate|worry|assume|break|miss)", rest)
         ):
             raise UnfitError(NOTHING_NAMED)
+        if (
+            "edit" in acts
+            and (part := _PART.search(found[1]))
+            and re.search(r"^[^*]+\.\w+$", lexicon.terms(part[1])[0].text)
+        ):
+            raise drafts.not_understood(part[2])
         given = given.copy()
         given.bare |= bool(re.search(r"\b(?:bare|plain|naked|full) ", found[1]))
         return _build(acts, lexicon.terms(found[1]), rest[found.end() :], given, lexicon)

@@ -31,7 +31,7 @@ _VERB_LIST = lazy.compile(rf"^(?:{_NEGATION}) (?:[a-z-]+, ){{1,4}}")
 _ASIDE = lazy.compile(r" ?\(([^()]*)\)")
 _LIMITING = lazy.compile(
     r"(?:and )?(?:not|never(?= §)|except|unless|in|on|or|instead of|rather|without|with|outside|only|if|when"
-    r"|for|until)\b"
+    r"|for|until|other than|apart from|excluding|besides|against|during|while|inside|under|within)\b"
 )
 _INSTANCES = lazy.compile(rf"(?:(?:e\.g\.?|i\.e\.?|like|such as|via),? )?({TERMS})(?:, \.\.\.)?")
 _OPENING = lazy.compile(

@@ -14,7 +14,7 @@ _ORDERS = lazy.compile(
     r"|banned)\b"
 )
 _IMPERATIVE = lazy.compile(rf"(?:{clauses.VERBS}) ")
-_INSISTS = lazy.compile(r"(?i)\b(?:never|always|avoid|don't|do not|not|instead|prefer|only|every|all)\b")
+_INSISTS = lazy.compile(r"(?i)\b(?:never|always|avoid|don't|do not|not|instead of|prefer|only|every|all)\b")
 # These use the words of an order to say how things are.
 _DESCRIBES = lazy.compile(
     r"(?i)(?:^|: )(?:always|never) (?!need|embed|proceed|exceed|feed|seed)\w+ed\b"

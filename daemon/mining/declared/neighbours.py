@@ -29,6 +29,12 @@ _NARROWS = lazy.compile(
     rf"{_LIMITS_THE_RULES}|(?:[a-z-]+ ){{1,3}}(?<!read )only$|(?:but )?(?:at least|sometimes|occasionally)\b"
     r"|(?:production|prod|staging|ci|windows|macos|linux)$|(?:\w+ (?:it|them|this) only|only \w+ (?:it|them|this))\b"
     r"|.*\b(?:a different|another) (?:matter|story)$"
+    r"|(?:small|minor|trivial|tiny|quick|temporary|one-off|occasional) .*\b(?:can|may|ok|okay|fine|allowed|need)\b"
+)
+# What follows a ban and gives some of it back, in words that name no place.
+_CONCEDES = lazy.compile(
+    r", though$|^(?:however|although|that said)\b|\b(?:one|only) (?:case|time|place) (?:where|when)\b"
+    r"|(?<!n't)(?<!not)(?<!never)(?<!rarely)(?<!nothing)(?<!nobody) (?:still )?(?:requires?|needs?) (?:it|them)$"
 )
 _WARNS = lazy.compile(
     r"\b(?:especially|even|includ\w+|too|also|same|worse?|danger\w*|destr\w+|wipes?|loses?|breaks?)\b"
@@ -88,6 +94,8 @@ class Neighbours:
         for words in self._near(at, clause):
             if (_SCOPES if words in earlier else _NARROWS).match(words) and not self._is_told_apart(words):
                 raise UnfitError(CONDITIONAL)
+            if clause.is_ban and words not in earlier and _CONCEDES.search(words) and not permits(words):
+                raise UnfitError(_VAGUE)
             is_offered = permits(words) or re.match(r"(?:for|in) .* use §", words)
             takes_it_back = is_offered and any(term.text in own for term in self._lexicon.terms(words))
             if _WAIVES.match(words) or (takes_it_back and not (permits(words) and self._is_told_apart(words))):
@@ -155,15 +163,19 @@ class Neighbours:
         phrases = _AREA.findall(re.sub(r"§[^p]\d+", "_", words))
         return [area for phrase in phrases for area in areas.named(phrase, self._lexicon)]
 
+    def _spared(self, words: str) -> list[areas.Area]:
+        """A language's name is too often a passing word: "small fixes can go without"."""
+        return [area for area in self._places(words) if not area.is_file_type or "`" in area.name]
+
     def _is_told_apart(self, words: str) -> bool:
         """Whether a permission names a place, a request or a flag that a check can see."""
-        return bool(self._places(words) or _ON_REQUEST.search(words) or "§f" in words)
+        return bool(self._spared(words) or _ON_REQUEST.search(words) or "§f" in words)
 
     def _except(self, words: str, given: Limits) -> None:
         terms = self._lexicon.terms(words)
         given.allowed += [term for term in terms if term.kind != PATH]
         places = self._places(words)
-        given.outside += [area for area in places if not area.is_file_type or "`" in area.name]
+        given.outside += self._spared(words)
         has_condition = re.search(r"\b(?:if|when|unless)\b", words)
         is_vague = "unless" in words or (not places and _ABOUT_THE_RULE.match(words) and (has_condition or not terms))
         names_the_exception = any(term.kind not in (PATH, COMMAND) for term in terms[1:])

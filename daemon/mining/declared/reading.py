@@ -17,7 +17,7 @@ from daemon.mining.declared import (
     sequences,
     snippets,
 )
-from daemon.mining.declared.drafts import CONDITIONAL, Draft, Limits, UnfitError
+from daemon.mining.declared.drafts import Draft, Limits, UnfitError
 from daemon.mining.declared.neighbours import Neighbours
 from daemon.mining.declared.outline import Passage, Section
 from daemon.mining.declared.references import References
@@ -92,7 +92,7 @@ class Reader:
         if not clause.is_ban and needs.EVERY_COMMAND.search(words):
             raise UnfitError("A check for it would fire on nearly every command.")
         if sentence.frame.conditional or self._around.follows_a_condition(at):
-            raise UnfitError(CONDITIONAL)
+            raise UnfitError("A heading or the words before it hold it to some cases, which a check cannot tell apart.")
         given = self._around.limits(at, clause)
         if not clause.is_ban and (ordered := sequences.read(words, opening, given, lexicon)) is not None:
             return ordered
