@@ -1,10 +1,20 @@
-"""Asking git about a folder. Any failure is an empty answer."""
+"""Finding a folder's checkout, and asking git about it. Any failure is an empty answer."""
 
 import os
-import subprocess
+
+
+def top_of(folder: str) -> str:
+    """The nearest folder at or above this one that has a `.git`. The folder itself need not exist."""
+    while os.path.isabs(folder) and folder.strip("/"):
+        if os.path.lexists(f"{folder}/.git"):
+            return folder
+        folder = os.path.dirname(folder)
+    return ""
 
 
 def ask(folder: str, *arguments: str) -> str:
+    import subprocess  # the hook needs only `top_of`
+
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     try:
         done = subprocess.run(

@@ -19,6 +19,11 @@ class Bookmark(NamedTuple):
     position: bytes | None = None
     """Where to resume, in the host's own terms."""
 
+    @property
+    def is_left_out(self) -> bool:
+        """Its session is excluded or forgotten, so its growth is no news."""
+        return not self.path
+
 
 def listing(store: Store) -> dict[int, Bookmark]:
     """Every bookmark, without its position."""

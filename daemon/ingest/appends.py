@@ -6,6 +6,7 @@ from typing import Literal
 from daemon.ingest import counts, reading, repos, scan
 from daemon.ingest.activity import ACTIVITY
 from daemon.ingest.commit import Committer
+from daemon.ingest.naming import Naming
 from daemon.ingest.reading import Task
 from daemon.settings import Settings
 from store import derive, log, projections, sources
@@ -24,7 +25,7 @@ def take(
     store: Store, settings: Settings, environment: Mapping[str, str], host: str, paths: Collection[str]
 ) -> Outcome:
     """The caller holds the ingest lock."""
-    naming = repos.Naming(settings)
+    naming = Naming(settings)
     followers = MEMBERSHIP, repos.projection(naming)
     if len(paths) > MAX_FILES or not all(_is_nearly_current(store, each) for each in followers):
         return "too much"
@@ -32,7 +33,6 @@ def take(
         return "too much"
     projections.follow(store, MEMBERSHIP)
     tasks, _, unreadable = scan.of_paths(store, environment, naming.digest, host, paths)
-    tasks = [task for task in tasks if not _is_left_out(store, task)]
     if len(tasks) > MAX_FILES or sum(t.source.size for t in tasks if not t.position) > MAX_NEW_BYTES:
         return "too much"
     if not tasks:
@@ -52,11 +52,6 @@ def _is_nearly_current(store: Store, follower: projections.Follower) -> bool:
         not projections.is_outdated(store, follower)
         and log.head(store) - projections.position(store, follower) < _MAX_EVENTS_BEHIND
     )
-
-
-def _is_left_out(store: Store, task: Task) -> bool:
-    """An excluded or forgotten session has no position, so each append would have all of it parsed."""
-    return (bookmark := sources.get(store, task.key)) is not None and not bookmark.path
 
 
 def _marks(store: Store, tasks: list[Task]) -> list[object]:

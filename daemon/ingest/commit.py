@@ -5,8 +5,8 @@ import os
 
 from daemon.hosts.files import printable
 from daemon.ingest import folders
+from daemon.ingest.naming import Naming
 from daemon.ingest.reading import Piece
-from daemon.ingest.repos import Naming
 from daemon.ingest.scan import parser_names
 from store import log, membership, sources
 from store.database import Store

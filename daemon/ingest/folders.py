@@ -51,14 +51,9 @@ def remote_key(url: str) -> str:
 
 def locate(cwd: str) -> Located | None:
     """Ask git about the folder, or about the nearest one above it if it has been deleted."""
-    folder = cwd
-    while posixpath.isabs(folder) and not os.path.isdir(folder):
-        folder = posixpath.dirname(folder)
-    top = folder
-    while posixpath.isabs(top) and top != "/" and not os.path.lexists(f"{top}/.git"):
-        top = posixpath.dirname(top)
-    # A repository of dotfiles does not own every folder in the home.
-    if not posixpath.isabs(top) or top == "/" or (top == os.path.expanduser("~") != cwd):
+    top = git.top_of(cwd)
+    is_below_dotfiles = top == os.path.expanduser("~") and top != cwd  # that repository does not own the whole home
+    if not top or is_below_dotfiles:
         return None
     if not (common := git.ask(top, "rev-parse", "--git-common-dir")):
         return None
@@ -67,6 +62,6 @@ def locate(cwd: str) -> Located | None:
     remote = min(urls, key=lambda url: url[0] != "remote.origin.url")[2] if urls else ""
     if remote.startswith(("/", "file://")) and not remote.endswith(".git"):  # a clone of a checkout on this disk
         repository, remote = os.path.realpath(remote.removeprefix("file://")), ""
-    layout = by_layout(cwd) if folder != cwd else None
+    layout = None if os.path.isdir(cwd) else by_layout(cwd)
     repository = re.sub(r"/?\.(?:git|bare)$", "", repository)
     return Located(cwd, layout.worktree if layout else top, repository, remote_key(remote))

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from daemon.ingest import folders, repos
+from daemon.ingest import folders, naming
 from daemon.ingest.counts import now as now
 from store.database import Store
 from store.errors import UsageError
@@ -109,7 +109,7 @@ def _repo_at(store: Store, rows: list[SessionRow], folder: str, *, by_path: bool
     located = folders.locate(folder) if os.path.isdir(folder) else None
     if not located and not by_path:
         return None
-    here = repos.clue(folder, "", located)
+    here = naming.clue(folder, "", located)
     query = "SELECT session, remote FROM sessions WHERE remote != '' UNION SELECT session, remote FROM located"
     remotes = {session: folders.remote_key(remote).lower() for session, remote in store.execute(query) if remote}
     for row in rows:

@@ -76,12 +76,9 @@ def _is_gone(unseen: Bookmark, environment: Mapping[str, str]) -> bool:
 
 
 def _is_current(bookmark: Bookmark | None, task: Task, parsers: tuple[str, str]) -> bool:
-    return (
-        bookmark is not None
-        and bookmark.stamp == task.source.stamp
-        and bookmark.parser in parsers
-        and bookmark.gone_at is None
-    )
+    if bookmark is None or bookmark.parser not in parsers or bookmark.gone_at is not None:
+        return False
+    return bookmark.is_left_out or bookmark.stamp == task.source.stamp
 
 
 def resume(store: Store, tasks: list[Task], naming: str) -> list[Task]:

@@ -6,14 +6,14 @@ So a file that arrives or changes turns nothing on, and an active rule keeps the
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from daemon import versions
+from daemon import git, versions
 from daemon.engine.ruleset import RuleSet
-from daemon.ingest import history, repos
+from daemon.ingest import history
+from daemon.ingest.naming import Naming
 from daemon.rulebook import book, conflicts, repofiles
 from daemon.rulebook.book import REPO, Entry
 from daemon.rulebook.conflicts import Conflict, Profile
@@ -41,8 +41,7 @@ def checkouts(store: Store) -> dict[str, Checkout]:
 def top_here() -> str:
     """Of the checkout that this process is in, or empty."""
     with suppress(FileNotFoundError):  # the folder may have been deleted
-        here = Path.cwd()
-        return next((str(folder) for folder in (here, *here.parents) if os.path.lexists(folder / ".git")), "")
+        return git.top_of(os.getcwd())
     return ""
 
 
@@ -78,7 +77,7 @@ def refresh(store: Store, settings: Settings, also: str = "") -> None:
 def name_of(store: Store, settings: Settings, top: str) -> str:
     """As the hook will name the sessions there."""
     name = history.select(store, history.Selection(folder=top)).repo or os.path.basename(top)
-    return repos.Naming(settings).alias([name], [top]) or name
+    return Naming(settings).alias([name], [top]) or name
 
 
 def _roots(store: Store) -> dict[str, str]:

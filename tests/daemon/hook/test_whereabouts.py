@@ -26,3 +26,11 @@ def test_a_switch_that_the_person_undid_does_not_hide_the_branch(home, tmp_path)
     ask(home, call := before("git switch -c topic", cwd=shop))
     ask(home, after(call))  # and the checkout is back on main before the next call
     assert refusal(ask(home, before("npm install", cwd=shop)))
+
+
+def test_settings_that_name_a_repository_by_its_remote_hold_live_too(home, tmp_path):
+    clone = repository(tmp_path / "clone", "git@example.com:ann/storefront.git")
+    turn_on(home, {**NPM, "scope_repos": ["shop"]}, mode="block")
+    home.settings('exclude = "example.com/ann/*"\n[aliases]\n"ann/storefront" = "shop"')
+    assert refusal(ask(home, before("npm install zanzibar", cwd=clone)))
+    assert not home.holds("zanzibar")

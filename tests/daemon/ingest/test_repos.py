@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.support import git, header, repository, say, turn
+from tests.support import claude_lines, git, header, repository, say, turn
 
 
 def test_folders_that_share_a_slug_are_two_projects(home):
@@ -91,3 +91,29 @@ def test_inside_a_repository_the_default_is_that_repository(home, tmp_path, monk
     assert len(home.json("sessions", "list", "--all-repos")) == 2
     monkeypatch.chdir(blog)
     assert "No session in blog, last 30 days. Add --all-repos" in home.run("report").output
+
+
+def test_a_folder_on_a_network_share_does_not_hang_the_search_for_its_checkout(home):
+    home.claude("s", say("a"), cwd="//server/share/shop")
+    assert home.repos() == {"s": "shop"}
+
+
+def test_excluding_a_folder_above_by_name_also_hides_what_is_stored(home):
+    home.claude("private", say("a"), cwd="/home/ann/clients/bank")
+    home.run("sync")
+    home.settings('exclude = "clients"')
+    assert home.repos() == {}
+
+
+@pytest.mark.parametrize("how", ["excluded", "forgotten"])
+def test_a_transcript_that_is_left_out_is_not_parsed_again_as_it_grows(home, how):
+    path = home.claude("s", say("first"))
+    if how == "excluded":
+        home.settings('exclude = "shop"')
+        home.run("sync")
+    else:
+        home.run("sessions", "forget", "s", "--yes")
+    path.write_bytes(path.read_bytes() + claude_lines("s", say("second")))
+    assert home.json("sync")["parsed"] == 0
+    home.settings("")
+    assert home.said() == ({"s": ["first", "second"]} if how == "excluded" else {})
