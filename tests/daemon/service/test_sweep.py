@@ -132,3 +132,16 @@ def test_stopping_the_service_ends_a_reader_that_its_sweep_is_waiting_for(home):
         assert service.process.wait() == 0
         with pytest.raises(ProcessLookupError):
             os.kill(int(reader.with_suffix(".pid").read_text()), 0)
+
+
+def test_what_a_failing_reader_says_of_a_session_stays_out_of_the_log(home):
+    home.claude("s", run("ls"), say("No, that is wrong. Never use zanzibar here, I told you."), run("npm i", exit=1))
+    (reader := home.write("reader", "#!/bin/sh\ngrep -o zanzibar >&2; exit 1")).chmod(0o700)
+    home.settings(f'reader = "{reader}"')
+    home.run("sync")
+    home.query(f"INSERT INTO notes VALUES ('{SWEEP}', json_object('last_at', 0))")
+    log = home.data / "service.log"
+    with running(home, idle=False):
+        wait_until(lambda: log.exists() and "Sweep:" in log.read_text())
+    assert "zanzibar" not in log.read_text()
+    assert log.stat().st_mode & 0o077 == 0
