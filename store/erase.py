@@ -55,7 +55,8 @@ def _unshape(store: Store, tombstones: dict[int, Erased]) -> None:
     """Remove the checks that a reader shaped from these sessions, or with their text before its eyes."""
     forgotten = any(tombstone.reason == "forgotten" for tombstone in tombstones.values())
     for seq, _, shaped in log.of_types(store, Shaped):
-        if not tombstones.keys().isdisjoint(shaped.sessions) if shaped.sessions else forgotten:
+        goes = any(session in tombstones for session in shaped.sessions) if shaped.sessions else forgotten
+        if goes:
             store.execute("DELETE FROM events WHERE seq = ?", seq)
 
 

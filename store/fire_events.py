@@ -58,12 +58,16 @@ def state_file(store_file: Path, session: int) -> Path:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """A reader sees all of it or none."""
+    """A reader sees all of it or none. On the hook's path, so with no `tempfile` and no wait for the disk."""
     path.parent.mkdir(mode=0o700, exist_ok=True)
     draft = path.with_name(f"{path.stem}.{os.urandom(4).hex()}.draft")
-    draft.touch(mode=0o600)
-    draft.write_bytes(data)
-    draft.replace(path)
+    try:
+        draft.touch(mode=0o600)
+        draft.write_bytes(data)
+        draft.replace(path)
+    except OSError:
+        draft.unlink(missing_ok=True)  # or a full disk would gain one for each call
+        raise
 
 
 def spool(store_file: Path, session: int, fires: list[Fired]) -> None:

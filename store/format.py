@@ -24,7 +24,9 @@ def damaged(path: Path, why: object) -> RulesError:
 
 def _opened(path: Path, peek: bool, reading: bool) -> sqlite3.Connection:
     address, seconds = path.absolute().as_uri(), 0.2 if peek else 60
-    connection = sqlite3.connect(f"{address}{'?mode=ro' * peek}", timeout=seconds, isolation_level=None, uri=True)
+    connection = sqlite3.connect(
+        f"{address}?mode=ro" if peek else address, timeout=seconds, isolation_level=None, uri=True
+    )
     try:
         connection.execute("PRAGMA schema_version")
     except sqlite3.DatabaseError as error:

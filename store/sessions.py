@@ -66,7 +66,8 @@ def _note_result(results: dict[str, Result], result: Result) -> None:
 
 def pack(store: Store, session: int) -> Packed:
     events = log.of_session(store, session)
-    threads = membership.threads(events)
+    if not (threads := membership.threads(events)):  # another process has erased it
+        return Packed(session, "", "", [], [], set())
     members = list(threads[0][1].values()) if len(threads) == 1 else _merged(threads)
     cwd = threads[0][0].cwd or store.value("SELECT cwd FROM sessions WHERE session = ?", session) or ""
     worktree = next((event.worktree for event in events if isinstance(event, Located) and event.cwd == cwd), "")

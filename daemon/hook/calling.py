@@ -32,7 +32,7 @@ def _tell(store_file: Path, request: bytes) -> bool:
 
 
 def socket_file(store_file: Path) -> Path:
-    return store_file.absolute().with_name("live") / client.SOCKET
+    return store_file.absolute().with_name("live") / client.SOCKET  # importing `live_folder` would bring msgspec
 
 
 @contextmanager

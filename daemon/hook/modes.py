@@ -47,7 +47,8 @@ def reply(rules: Mapping[str, "Rule"], fires: list[Fire], memory: Memory, conten
     memory.engine.told -= set(fresh) - lines.keys()  # what did not fit is given the next time
     actions |= {id: "advised" if id in lines else "muted" for id in ids if id not in actions}
     said = [line for id, line in lines.items() if id in refusing]
-    said += [f"{SIGNATURE} {_ENDINGS['blocked' if blocks else 'paused']}"] * bool(refusing)
+    if refusing:
+        said.append(f"{SIGNATURE} {_ENDINGS['blocked' if blocks else 'paused']}")
     said += [line for id, line in lines.items() if id not in refusing]
     return Reply("\n".join(said), bool(refusing), actions)
 

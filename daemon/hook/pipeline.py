@@ -117,8 +117,14 @@ class Hook:
         at = time.time_ns() // 1_000_000
         fires = [
             Fired(
-                *(fire.rule, host, heard.session_id, at, reply.actions[fire.rule]),
-                *(heard.call, content_of(step), fire.detail[:_MAX_DETAIL]),
+                rule=fire.rule,
+                host=host,
+                session_id=heard.session_id,
+                at=at,
+                action=reply.actions[fire.rule],
+                call=heard.call,
+                content=content_of(step),
+                detail=fire.detail[:_MAX_DETAIL],
             )
             for step, fire in found
         ]

@@ -15,11 +15,9 @@ def _derive(session: Session) -> Tables:
     turns = [(entry.key, *flags) for entry, flags in signals.turns(session.entries) if entry.own]
     calls = sum(isinstance(entry.step, Run | Edit | Tool | Skill) for entry in own)
     opening = next((entry.step.text for entry in own if isinstance(entry.step, Say | Prompt)), "")
-    row = (
-        *(min(entry.at for entry in own), max(entry.at for entry in own), len(own), len(turns), calls),
-        *(sum(correction for _, correction, _ in turns), " ".join(opening[:_TITLE_LENGTH].split())),
-        any(entry.approximate for entry in own),
-    )
+    times, corrections = [entry.at for entry in own], sum(correction for _, correction, _ in turns)
+    title, approximate = " ".join(opening[:_TITLE_LENGTH].split()), any(entry.approximate for entry in own)
+    row = min(times), max(times), len(own), len(turns), calls, corrections, title, approximate
     return {"activity": [row], "turns": list(turns)}
 
 

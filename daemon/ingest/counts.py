@@ -18,9 +18,9 @@ class Tally(NamedTuple):
     last_at: int
 
 
-def save(store: Store, **more: object) -> None:
-    """Count everything afresh, and keep the rest of the row."""
-    summary: dict[str, Any] = {"unreadable_hosts": {}} | (store.note(SUMMARY) or {}) | more
+def save(store: Store, **more: Any) -> None:
+    """Count everything afresh. The rest of the row is left alone, since mining writes it under another lock."""
+    unreadable_hosts = more.get("unreadable_hosts", (store.note(SUMMARY) or {}).get("unreadable_hosts", {}))
     query = f"SELECT host, repo, count(*), sum(steps), max(ended) FROM {_COUNTED} GROUP BY 1, 2"
     groups = store.execute(query).fetchall()
     flawed = store.execute("""
@@ -31,10 +31,11 @@ def save(store: Store, **more: object) -> None:
     unreadable = [{"path": path, "error": error} for _, path, _, error in flawed if error]
     per_host = {name: sum(count for host, _, count, _, _ in groups if host == name) for name in HOSTS}
     # A host of which nothing could be read is unknown, not empty.
-    doubtful = {*summary["unreadable_hosts"], *(host for host, _, _, error in flawed if error)}
+    doubtful = {*unreadable_hosts, *(host for host, _, _, error in flawed if error)}
     lines = sum(file["lines"] for file in damaged)
     expired = "SELECT count(*) FROM erased WHERE reason = 'expired' AND tombstone NOT IN (SELECT session FROM sessions)"
-    summary |= {
+    counted = {
+        "unreadable_hosts": unreadable_hosts,
         "sessions": {host: None if host in doubtful and not count else count for host, count in per_host.items()},
         "repos": len({repo for _, repo, *_ in groups}),
         "steps": sum(steps for *_, steps, _ in groups),
@@ -46,7 +47,7 @@ def save(store: Store, **more: object) -> None:
         "unreadable": len(unreadable),
         "unreadable_files": unreadable[:_FILES_NAMED],
     }
-    amend(store, **summary | {"synced_at": now()})
+    amend(store, **more | counted, synced_at=now())
 
 
 def tally(store: Store, sessions: Iterable[int]) -> Tally:

@@ -1,5 +1,6 @@
 """The half of ingest that workers do: from a source's growth to rows that are ready to append."""
 
+import errno
 from typing import NamedTuple
 
 from daemon.hosts import HOSTS
@@ -9,6 +10,9 @@ from daemon.ingest.secrets import redact
 from store.codec import encode_step
 from store.events import Thread, identity
 from store.steps import Step
+
+# Never trying again would lose a finished session, whose file does not change before its host deletes it.
+_PASSING = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EIO, errno.ESTALE, errno.ETIMEDOUT)
 
 
 class Task(NamedTuple):
@@ -44,7 +48,10 @@ def _read(task: Task) -> Piece:
         steps = _rows(reading.steps)
     except OSError as error:
         why = error.strerror or type(error).__name__
-        return Piece(task, position=task.position, error=why, busy=isinstance(error, BlockingIOError))
+        busy = isinstance(error, BlockingIOError) or error.errno in _PASSING
+        return Piece(task, position=task.position, error=why, busy=busy)
+    except MemoryError:
+        return Piece(task, position=task.position, error="Out of memory", busy=True)
     except Exception as error:  # a fault of ours with one file must not stop the others
         return Piece(task, position=task.position, error=f"our parser failed with {type(error).__name__}")
     if thread := reading.thread:

@@ -1,1 +1,1 @@
-"""Loading rules, trying them on cases, and replaying them over sessions."""
+"""Rules from file to book: loading, examples, replay, conflicts, filing, states and live fires."""

@@ -37,7 +37,9 @@ def from_history(store: Store, rules: RuleSet, key: str, hits: list[Hit]) -> lis
     newest = {hit.session: hit for hit in reversed(hits)}
     fired = {hit.step for hit in hits}
     for hit in sorted(newest.values(), key=lambda hit: -hit.at)[:_SESSIONS_READ]:
-        cutter = _Cutter(rule, sessions.load(store, hit.session))
+        if not (session := sessions.load(store, hit.session)).entries:
+            continue  # forgotten while the person was making up their mind
+        cutter = _Cutter(rule, session)
         for kind, tries in (("fires", cutter.firing(hit)), ("silent", cutter.neighbours(hit, fired))):
             if sum(example.kind == kind for example in found) == _OF_EACH_KIND:
                 continue

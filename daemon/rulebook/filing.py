@@ -46,6 +46,7 @@ class Desk:
         self._hits: dict[str, list[Hit]] = defaultdict(list)
         self._examples: dict[str, list[examples.Found]] = {}
         self._rules = RuleSet({})
+        self._profiles: dict[str, Profile] = {}
         with store.snapshot():
             self._rows = {row.key: row for row in history.everything(store)}
             self._study(book.entries(store))

@@ -76,7 +76,8 @@ def _left_over(store: Store) -> list[Path]:
         with suppress(FileNotFoundError):
             if path.suffix != ".fires" and (session := fire_events.session_of(path)) is not None:
                 old = path.stat().st_mtime * 1000 < now() - _KEEP_STATE
-                found += [path] * (old or membership.is_forgotten(store, session))
+                if old or membership.is_forgotten(store, session):
+                    found.append(path)
     return found
 
 

@@ -23,8 +23,8 @@ def command(environment: Mapping[str, str]) -> list[str]:
         return [sys.executable, str(TOP / "rulesd.py")]
     on_path = (os.path.join(folder, _NAME) for folder in environment.get("PATH", "").split(os.pathsep))
     real = os.path.realpath(own)
-    links = (path for path in (own, *on_path) if os.path.isabs(path) and path != real == os.path.realpath(path))
-    return [next(links, own)]
+    same = (path for path in (own, *on_path) if os.path.isabs(path) and os.path.realpath(path) == real)
+    return [next((path for path in same if path != real), own)]
 
 
 class Upgrades:
@@ -39,7 +39,7 @@ class Upgrades:
     def is_ready(self) -> bool:
         """The code on disk has changed, has stopped changing since the last look, and starts."""
         before, self._seen = self._seen, self._stamp()
-        return before == self._seen != self._running and self.starts()
+        return self._seen != self._running and self._seen == before and self.starts()
 
     def starts(self) -> bool:
         try:

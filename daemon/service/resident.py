@@ -193,7 +193,10 @@ class Service:
         self._appends.charge(host, time.thread_time() - started, now)
         if outcome != "nothing":
             self._busy_at = now
-            (self._work.ask_soon if outcome == "read" else self._work.ask)(now)
+        if outcome == "read":
+            self._work.ask_soon(now)
+        elif outcome == "too much":
+            self._work.ask(now)
 
     def _start_worker(self) -> None:
         self._work.start(time.monotonic())

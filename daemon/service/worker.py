@@ -39,7 +39,7 @@ class Worker:
         *,
         sweep: bool,
     ) -> None:
-        command = [sys.executable, "-P", "-c", _MAIN, str(program.TOP), *["sweep"] * sweep]
+        command = [sys.executable, "-P", "-c", _MAIN, str(program.TOP), "sweep" if sweep else "catch-up"]
         self._process = subprocess.Popen(
             command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )

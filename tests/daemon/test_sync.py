@@ -1,11 +1,13 @@
 """However transcripts arrive, the result is the same."""
 
+import errno
 import os
 import signal
 import sqlite3
 import tempfile
 from pathlib import Path
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +15,7 @@ from hypothesis import strategies as st
 
 from daemon.findings import demo
 from daemon.hosts import claude
+from daemon.ingest import counts
 from daemon.settings import Settings
 from daemon.sync import Sync
 from store.database import open_store
@@ -145,3 +148,21 @@ def test_a_killed_sync_leaves_no_worker_and_the_next_one_carries_on(home, large)
     process.communicate(timeout=20)  # the pipes close only when the workers have gone too
     assert home.spawn("sync").wait() == 0
     assert home.tables() == large
+
+
+@pytest.mark.parametrize("error", [OSError(errno.EMFILE, "Too many open files"), MemoryError()])
+def test_a_file_that_met_a_passing_fault_is_read_again_though_it_never_changes(home, monkeypatch, error):
+    home.claude("s", say("hello"))
+    with monkeypatch.context() as faulty:
+        faulty.setattr(claude, "read", Mock(side_effect=error))
+        assert home.json("sync")["damaged"] == 1
+    assert home.said() == {"s": ["hello"]}
+    assert home.json("status")["damaged"] == 0
+
+
+def test_counting_does_not_undo_what_mining_wrote_meanwhile(home, monkeypatch):
+    home.run("sync")
+    with open_store(home.store) as store:
+        monkeypatch.setattr(counts, "now", lambda: counts.amend(store, proposals=7) or 1)
+        counts.save(store)
+    assert home.json("status")["proposals"] == 7

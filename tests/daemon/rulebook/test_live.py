@@ -1,3 +1,7 @@
+import errno
+from pathlib import Path
+from unittest.mock import Mock
+
 from daemon.ingest import history
 from daemon.rulebook import live
 from store.database import open_store
@@ -88,3 +92,10 @@ def test_our_own_words_are_neither_a_persons_nor_a_failure(home):
         version="2.0.50",
     )
     assert [step.get("say") or step["status"] for step in home.sessions()["s1"]] == ["go", "blocked", "blocked"]
+
+
+def test_a_full_disk_leaves_no_drafts_behind(home, monkeypatch):
+    turn_on(home, NPM, mode="block")
+    monkeypatch.setattr(Path, "write_bytes", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+    assert refusal(ask(home, before("npm install")))
+    assert not list(home.data.glob("live/*.draft"))
