@@ -16,8 +16,9 @@ from daemon.engine.schema import Rule
 from daemon.findings import probes
 from daemon.findings.probes import Job, Probe, Replayed
 from daemon.ingest.history import SessionRow
+from daemon.rulebook import parcels
 from daemon.workers import Workers
-from store import derive, sessions
+from store import derive
 from store.database import Store, as_json
 from store.projections import Projection
 
@@ -143,16 +144,13 @@ def _replay(
 
     def jobs() -> Iterator[Job]:
         for encoded, members in plan.items():
-            repos = dict(members)
-            for packed in derive.groups(sessions.pack(store, session) for session in repos):
-                keys = [each.key for each in packed]
-                named = [repos[key] for key in keys]
-                yield Job(encoded, wrappers, msgspec.msgpack.encode(packed), named, _corrections(store, keys))
+            for parcel in parcels.of(store, dict(members)):
+                yield Job(encoded, wrappers, parcel, _corrections(store, parcel.repos))
 
     yield from workers.map(probes.run, jobs(), heavy=sum(map(len, plan.values())) > derive.SESSIONS_FOR_WORKERS)
 
 
-def _corrections(store: Store, keys: list[int]) -> set[int]:
+def _corrections(store: Store, keys: Iterable[int]) -> set[int]:
     query = "SELECT step FROM turns WHERE correction AND session IN (SELECT value FROM json_each(?))"
     return {step for (step,) in store.execute(query, as_json(keys))}
 

@@ -11,9 +11,10 @@ from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import Rule
 from daemon.findings import cost
 from daemon.mining.check import Weighing
+from daemon.rulebook.parcels import Parcel
 from daemon.rulebook.replay import replay
 from store.events import digest
-from store.sessions import Packed, Session
+from store.sessions import Session
 from store.steps import Run
 
 _MAX_TEXT = 300
@@ -44,8 +45,7 @@ class Probe(Struct, frozen=True):
 class Job(NamedTuple):
     probes: bytes
     wrappers: tuple[str, ...]
-    packed: bytes
-    repos: list[str]
+    parcel: Parcel
     corrections: set[int]
 
 
@@ -72,11 +72,7 @@ def _compiled(encoded: bytes, wrappers: tuple[str, ...]) -> _Compiled:
 def run(job: Job) -> list[Replayed]:
     """Runs in a worker."""
     compiled = _compiled(job.probes, job.wrappers)
-    sessions = msgspec.msgpack.decode(job.packed, type=list[Packed])
-    return [
-        _replay(compiled, packed.unpack(), repo, job.corrections)
-        for packed, repo in zip(sessions, job.repos, strict=True)
-    ]
+    return [_replay(compiled, session, repo, job.corrections) for session, repo in job.parcel.opened()]
 
 
 def _replay(compiled: _Compiled, session: Session, repo: str, corrections: set[int]) -> Replayed:

@@ -13,6 +13,7 @@ from daemon.settings import Settings
 from daemon.sync import Sync
 from store.database import open_store
 from tests.cli.rulebooks import command
+from tests.support import run
 
 rules = st.builds(command, st.sampled_from("ABC"), st.sampled_from(["npm", "pip", "yarn"])).map(Rule.model_validate)
 actions = st.lists(st.tuples(st.sampled_from(["file", "activate", "retire"]), rules, st.integers(0, 8)), max_size=12)
@@ -44,3 +45,13 @@ def test_only_activating_turns_a_rule_on_and_no_title_is_on_twice(actions):
 def test_a_demanded_command_is_never_empty(pieces):
     rule = Rule(title="T", statement="".join(pieces), delivery="session_context")
     assert all(demands.commands(rule))
+
+
+def test_a_session_that_is_forgotten_while_the_person_decides_gives_no_example(home):
+    home.claude("s", run("npm install zanzibar"))
+    home.run("sync")
+    with open_store(home.store) as store:
+        desk = Desk(store, (), [drafts.written(Rule.model_validate(command("A", "npm")))])
+        home.run("sessions", "forget", "s", "--yes")
+        assert [(filing.outcome, filing.real_examples) for filing in desk.file()] == [("filed", 0)]
+    assert not home.holds("zanzibar")
