@@ -6,6 +6,7 @@ import click
 
 from cli.options import Command
 from cli.text import printable
+from store.errors import UsageError
 
 
 def options(command: Command) -> Command:
@@ -14,9 +15,9 @@ def options(command: Command) -> Command:
     return click.option("--dry-run", is_flag=True, help="Only show what would change.")(command)
 
 
-def need_terminal() -> None:
+def need_terminal(undone: str = "changed") -> None:
     if not sys.stdin.isatty():
-        raise click.UsageError("Nothing was changed, since there is no terminal to ask on. Add --yes, or --dry-run.")
+        raise UsageError(f"Nothing was {undone}, since there is no terminal to ask on.", "Add --yes, or --dry-run.")
 
 
 def ask(question: str, yes: bool) -> None:

@@ -4,16 +4,17 @@ import os
 
 import click
 
+from cli import options
 from cli.text import day, say, short_path
 from daemon import paths
 
 
-@click.command(epilog="Example: rules daemon --snooze 14")
+@click.command(epilog="Example: rules daemon")
 @click.option(
     "--snooze",
-    type=click.IntRange(0, 365),
+    type=options.Number(0, 365),
     metavar="DAYS",
-    help="Only put the next notification off for this long. 0 ends a snooze.",
+    help="Instead, hold notifications back for this long. 0 ends a snooze.",
 )
 def daemon(snooze: int | None) -> None:
     """Run the service in the foreground. `rules setup` has it start at login."""

@@ -1,12 +1,7 @@
 """Wrapped and labelled lines, as wide as the terminal."""
 
-import re
-import shutil
-import sys
-import textwrap
-
 from cli.blocks import Block, Field, Item, Line, Record, Row, Section, Tone
-from cli.text import one_line, say
+from cli.text import columns, folded, one_line, say, verbatim
 
 _LABEL_WIDTH = 17
 _STYLES: dict[Tone, dict[str, bool | str]] = {
@@ -19,16 +14,11 @@ _STYLES: dict[Tone, dict[str, bool | str]] = {
 
 
 def width() -> int:
-    return max(min(shutil.get_terminal_size().columns, 120), 50) if sys.stdout.isatty() else 120
+    return min(columns(), 120)
 
 
 def wrap(text: str, lead: str = "", **style: bool | str) -> None:
-    """A `rules` command stays on one line, so that it can be copied."""
-    text, commands = re.subn("`rules [^`]*`", lambda command: command[0].replace(" ", "\0"), text)
-    wrapper = textwrap.TextWrapper(
-        width(), lead, " " * len(lead), break_long_words=not commands, break_on_hyphens=False
-    )
-    say(wrapper.fill(text).replace("\0", " "), **style)
+    verbatim(folded(text, lead, width(), split_words=True), **style)
 
 
 def field(label: str, text: str, **style: bool | str) -> None:
@@ -69,7 +59,12 @@ def draw(block: Block, indent: str = "") -> None:
 
 def _title(title: str, tag: str) -> None:
     say()
-    say(f"{title}  {tag:>{max(width() - len(title) - 2, 0)}}".rstrip(), bold=True)
+    if len(title) + 2 + len(tag) <= width():
+        say((title + tag.rjust(width() - len(title))).rstrip(), bold=True)
+    else:
+        wrap(title[4:], title[:4], bold=True)
+        if tag:
+            say(tag.rjust(width()), bold=True)
 
 
 def _row(row: Row) -> None:
@@ -82,7 +77,7 @@ def _row(row: Row) -> None:
     if _LABEL_WIDTH + len(action := f"{row.command}   ({row.mode})") <= width():
         field("→ Turn on", action, fg="green")
     else:
-        say("    → Turn on".ljust(_LABEL_WIDTH) + row.command, fg="green")
+        verbatim("    → Turn on".ljust(_LABEL_WIDTH) + row.command, fg="green")
         wrap(f"({row.mode})", " " * _LABEL_WIDTH, fg="green")
     if row.evidence:
         field("evidence:", row.evidence, dim=True)

@@ -17,6 +17,19 @@ GROUPS = {
     "Your history": ("status", "sync", "sessions"),
     "This machine": ("setup", "doctor", "daemon"),
 }
+# What other tools call them.
+_OTHER_NAMES = {
+    "help": "--help",
+    "version": "--version",
+    "init": "setup",
+    "install": "setup",
+    "uninstall": "setup --remove",
+    "enable": "activate",
+    "disable": "retire",
+    "remove": "retire",
+    "add": "propose",
+    "ls": "list",
+}
 
 
 class Commands(click.Group):
@@ -30,6 +43,16 @@ class Commands(click.Group):
             return None
         command: click.Command = getattr(importlib.import_module(f"cli.{cmd_name}"), cmd_name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand:
+            if ours := _OTHER_NAMES.get(args[0]):
+                ctx.fail(f"No such command {args[0]!r}. Did you mean `rules {ours}`?")
+            raise click.NoSuchCommand(args[0], possibilities=self.list_commands(ctx), ctx=ctx) from None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in GROUPS.items():
@@ -62,7 +85,7 @@ class Commands(click.Group):
 def rules() -> None:
     """Find the few rules worth giving your coding agent, each proved on your own sessions.
 
-    Start with `rules report`. Nothing leaves this machine, and your agents' files are only read.
+    Start with `rules report`, which only reads. Nothing leaves this machine unless you give `rules sweep` a model.
     """
     os.umask(0o077)
     if hasattr(sys.stdout, "reconfigure"):  # a terminal that is not UTF-8 must not end the command

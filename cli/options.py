@@ -4,6 +4,7 @@ import functools
 import os
 import shlex
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,12 +19,28 @@ Command = Callable[..., Any]
 
 DEFAULT_DAYS = 30
 
+
+class Number(click.ParamType[int]):
+    """A whole number in a range, without the formula that click.IntRange adds to the help."""
+
+    name = "number"
+
+    def __init__(self, least: int, most: int = 100_000) -> None:
+        self.least, self.most = least, most
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        with suppress(ValueError):
+            if self.least <= int(value) <= self.most:
+                return int(value)
+        raise click.BadParameter(f"{value!r} is not a whole number from {self.least} to {self.most:,}.", ctx, param)
+
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 instructions = click.option(
     "--instructions",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     multiple=True,
-    help="Also compile this instruction file, for this run only.",
+    help="Also take rules from this file, like a CLAUDE.md, for this run only.",
 )
 starter = click.option("--starter", is_flag=True, help="Add built-in rules fitted to this repository.")
 
@@ -31,9 +48,7 @@ starter = click.option("--starter", is_flag=True, help="Add built-in rules fitte
 def selection(command: Command, default_days: int = DEFAULT_DAYS) -> Command:
     """Adds the options that choose sessions, and passes them on as one `selection`."""
 
-    @click.option(
-        "--days", type=click.IntRange(1, 100_000), metavar="N", help=f"The last N days. [default: {default_days}]"
-    )
+    @click.option("--days", type=Number(1), metavar="N", help=f"The last N days. [default: {default_days}]")
     @click.option("--all", "all_days", is_flag=True, help="All of history.")
     @click.option(
         "--host",

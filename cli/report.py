@@ -53,11 +53,11 @@ def report(
     starter: bool,
     as_json: bool,
 ) -> None:
-    """Catch up, then show the rules worth turning on."""
+    """Read your sessions, and show the rules worth turning on."""
     if html and str(html).startswith("-"):
         raise click.UsageError(f"--html needs a file name, not {str(html)!r}. Try --html report.html.")
     if more and not team:
-        raise click.UsageError(f"Got unexpected extra argument ({more[0]}). Only --team takes several files.")
+        raise click.UsageError(f"Got unexpected extra argument ({more[0]}). To choose a repository, use --repo.")
     from cli import workspace
     from cli.reporting import report_json, report_results, report_team
     from daemon.findings import results

@@ -5,7 +5,7 @@ import os
 import click
 
 from cli import confirm, options
-from cli.text import count, print_json, say, short_path
+from cli.text import count, print_json, say, short_path, short_paths
 from daemon import paths, settings
 from daemon.hook.calling import is_running
 from daemon.hosts.dialect import dialects
@@ -44,7 +44,9 @@ def setup(remove: bool, dry_run: bool, yes: bool, as_json: bool, **switches: boo
         say("Removed." if changes else "Nothing was installed.")
         if "service" not in skipped and is_running(paths.store_file()):
             say("A service that you started by hand is still running.", fg="yellow")
-        say(f"Your rules and history stay in {short_path(str(paths.store_file().parent))}.", bold=True)
+        if (store := paths.store_file()).exists():
+            say(f"Your rules and history stay in {short_path(str(store.parent))}.")
+        say("Next: `rules setup` puts it back." if changes else "Next: `rules setup` installs it.", bold=True)
     else:
         if "service" not in skipped:
             _say_how_the_service_is()
@@ -54,7 +56,7 @@ def setup(remove: bool, dry_run: bool, yes: bool, as_json: bool, **switches: boo
 def _show(change: Change) -> None:
     say(f"{change.summary}: {short_path(str(change.path))}")
     for line in change.details:
-        say(f"  + {line}", fg="green")
+        say(short_paths(line), "  + ", fg="green")
 
 
 def _say_how_the_service_is() -> None:
@@ -63,7 +65,7 @@ def _say_how_the_service_is() -> None:
     elif (manager := managers.here(os.environ)) and manager.answers():
         say("The service was started, but does not answer. `rules doctor` says more.", fg="yellow")
     else:
-        say("No service manager answers here, so start the service yourself: run `rules daemon`.", fg="yellow")
+        say("No service manager answers here. The hooks work without the service; `rules daemon` runs it.", fg="yellow")
 
 
 def _conclude(changes: list[Change], keep_days: int) -> None:
@@ -72,8 +74,8 @@ def _conclude(changes: list[Change], keep_days: int) -> None:
         say(f"No agent was found in {' or '.join(folders)}, so no hook was installed.")
         say("Next: start your agent once, then run `rules setup` again.", bold=True)
         return
-    say("Installed. The hooks say nothing until you turn a rule on." if changes else "There is nothing to change.")
-    say(f"What is read from a transcript is kept for {count(keep_days, 'day')} after it disappears (keep_days).")
+    say("Installed. The hooks deliver only the rules that you turn on." if changes else "There is nothing to change.")
+    say(f"A session is kept for {count(keep_days, 'day')} after its transcript is deleted (the keep_days setting).")
     for change in changes:
         if change.notice:
             say(change.notice, fg="yellow")

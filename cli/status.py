@@ -34,7 +34,7 @@ _BEFORE_THE_FIRST_SYNC: dict[str, Any] = {
 @click.command(epilog="Example: rules status")
 @options.as_json
 def status(as_json: bool) -> None:
-    """Show how the service is, what is stored, and how fresh it is."""
+    """Show what is running, what is stored, and what is new."""
     path = paths.store_file()
     service = health.read(paths.service_file()) if (running := is_running(path)) else None
     try:
@@ -62,14 +62,16 @@ def status(as_json: bool) -> None:
         _row("Damage", sentence, fg="yellow")
     for line in damage.files(summary):
         _row("", line)
-    if rules["proposed"]:
+    if not summary["steps"]:
+        say("Next: use your agent for a while, or see `rules report --demo`.", bold=True)
+    elif rules["proposed"]:
         say("Next: run `rules list` to see the proposed rules that are not on yet.", bold=True)
     else:
         say(f"Next: run `rules report{' --all --all-repos' if summary['proposals'] else ''}`.", bold=True)
 
 
 def _row(label: str, text: str, **style: str) -> None:
-    say(f"{label:11}{text}", **style)
+    say(text, label.ljust(11), **style)
 
 
 def _show_service(service: dict[str, Any] | None) -> None:
@@ -86,7 +88,7 @@ def _show_service(service: dict[str, Any] | None) -> None:
 
 def _show_history(summary: dict[str, Any], service: dict[str, Any] | None) -> None:
     if service is None:
-        following = "; each command catches up when you run it"
+        following = "; `rules sync` or any report catches up"
     else:
         following = "" if service.get("problems") else "; new steps are read as they are written"
     hosts = [f"{HOST_TITLES[host]} {'unknown' if n is None else f'{n:,}'}" for host, n in summary["sessions"].items()]
@@ -105,8 +107,8 @@ def _show_rules(summary: dict[str, Any], rules: dict[str, int]) -> None:
         _row("New", "not known until your sessions have been mined")
     else:
         lag = "" if (mined := ago(summary["mined_at"])) == ago(summary["synced_at"]) else f", as of {mined}"
-        _row("New", f"{summary['proposals']} worth turning on, over all history{lag}")
-        _row("Unread", f"{count(summary['backlog'], 'session')} that no reader has swept for lessons")
+        _row("New", f"{count(summary['proposals'], 'rule')} worth turning on, over all history{lag}")
+        _row("Unread", f"{count(summary['backlog'], 'session')} that `rules sweep` has not shown to a model")
     if (live := summary.get("live")) and live["fires"]:
         actions = ", ".join(f"{live[action]:,} {action}" for action in _ACTIONS if live.get(action))
         _row("Live", f"{count(live['fires'], 'fire')} ({actions}); the last {ago(live['last_at'])}")

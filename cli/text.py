@@ -13,6 +13,9 @@ from daemon.hosts import HOSTS
 # Transcripts are data: none of their text may move the cursor, retitle the window or reorder a line.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+_NARROWEST = 50
+_SHORTEST_CUT = 12
+
 HOST_TITLES = HOSTS.titles
 
 
@@ -52,16 +55,58 @@ def short_path(path: str) -> str:
     return "~" + path[len(home) :] if path.startswith(home + "/") else path
 
 
-def say(text: str = "", **style: bool | str) -> None:
-    """A line, styled only on a terminal."""
+def short_paths(text: str) -> str:
+    """Of every path in a sentence."""
+    return re.sub(rf"(?<![^\s(]){re.escape(os.path.expanduser('~'))}/", "~/", text)
+
+
+def columns() -> int:
+    """Piped output has no right edge."""
+    if not sys.stdout.isatty():
+        return sys.maxsize
+    import shutil
+
+    return max(shutil.get_terminal_size().columns, _NARROWEST)
+
+
+def folded(text: str, lead: str, width: int, *, split_words: bool = False) -> str:
+    """Later lines hang under the first. A `rules` command stays on one line, so that it can be copied."""
+    import textwrap
+
+    text, commands = re.subn("`rules [^`]*`", lambda command: command[0].replace(" ", "\0"), printable(text))
+    wrapper = textwrap.TextWrapper(
+        width, lead, " " * len(lead), break_long_words=split_words and not commands, break_on_hyphens=False
+    )
+    return wrapper.fill(text).replace("\0", " ")
+
+
+def say(text: str = "", label: str = "", /, **style: bool | str) -> None:
+    """A terminal gets long lines broken between words, under their label or indent. A pipe gets them whole."""
+    lines, width = (label + text).split("\n"), columns()
+    for number, line in enumerate(lines):
+        if len(line) > width:
+            indent = len(label) if label and not number else 0
+            indent = len(line) - len(line[indent:].lstrip(" "))
+            lines[number] = folded(line[indent:], line[:indent], width) if indent < width // 2 else line
+    verbatim("\n".join(lines), **style)
+
+
+def verbatim(text: str, **style: bool | str) -> None:
+    """For text that may be copied. It is styled only on a terminal."""
     plain = printable(text)
     click.echo(click.style(plain, **style) if style and not os.environ.get("NO_COLOR") else plain)  # type: ignore[arg-type]
 
 
 def table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> None:
+    """On a narrow terminal the widest columns are cut, but never an id."""
     widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    for _ in range(sum(widths) + 2 * (len(widths) - 1) - columns()):
+        widest = max((n for n, title in enumerate(header) if title != "ID"), key=widths.__getitem__)
+        if widths[widest] > _SHORTEST_CUT:
+            widths[widest] -= 1
     for line in (header, *rows):
-        say("  ".join(map(str.ljust, line, widths)).rstrip(), dim=line is header)
+        cells = (one_line(cell, width).ljust(width) for cell, width in zip(line, widths, strict=True))
+        verbatim("  ".join(cells).rstrip(), dim=line is header)
 
 
 def print_json(value: object) -> None:

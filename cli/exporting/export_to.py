@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cli import confirm, workspace
-from cli.text import count, one_line, print_json, say, short_path
+from cli.text import count, one_line, print_json, say, short_path, verbatim
 from daemon import git
 from daemon.findings.exports import markdown
 from daemon.findings.exports.branch import Branch
@@ -89,7 +89,7 @@ def branch(run: Run, name: str, place: Checkout, results: Results, selected: His
     else:
         say(f"Committed {count(len(plan.writes), 'file')} on {name}. Your checkout is as it was.")
         say(f"Read it with: git show {shlex.quote(name)} --")
-        say(f"Next, to open the pull request{'' if tree.remote else ', add a remote and run'}: {steps}", bold=True)
+        verbatim(f"Next, to open the pull request{'' if tree.remote else ', add a remote and run'}: {steps}", bold=True)
 
 
 def _pull_request(tree: Branch) -> str:
@@ -120,7 +120,7 @@ def _agreed(run: Run, plan: Plan, where: str) -> bool:
     if not run.as_json:
         width = max((len(each.path) for each in plan.writes), default=0)
         for each in plan.writes:
-            say(f"{'add   ' if each.old is None else 'change'}  {each.path:{width}}  {one_line(each.what)}")
+            say(one_line(each.what), f"{'add   ' if each.old is None else 'change'}  {each.path:{width}}  ")
         for what, why in plan.left_out:
             say(f"Left out: {what}, since {why}.", fg="yellow")
     if run.dry_run or not plan.writes:

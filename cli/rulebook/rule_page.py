@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cli import layout, workspace
+from cli import workspace
 from cli.reporting import effect_text
 from cli.reporting.report_rows import LANES
 from cli.rulebook import book_table, rule_text, trials
@@ -98,14 +98,14 @@ def show(page: Page) -> None:
     if entry.active_since:
         _field("Live", _live(page.live))
     for label, text in effect_text.fields(page.effect) if page.effect else ():
-        layout.wrap(text, label.ljust(_LABEL_WIDTH))
+        _field(label, [text])
     _field("History", (f"{day(at)}: {_happened(what, detail)}" for at, what, detail in entry.history))
     say(f"Next: {_next_step(page)}.", bold=True)
 
 
 def _field(label: str, lines: Iterable[str]) -> None:
     for number, line in enumerate(lines):
-        say(("" if number else label).ljust(_LABEL_WIDTH) + line)
+        say(line, ("" if number else label).ljust(_LABEL_WIDTH))
 
 
 def _state(page: Page) -> str:
@@ -167,6 +167,9 @@ def _next_step(page: Page) -> str:
     if page.successor:
         return f"a newer version is waiting: `rules show {page.successor.id}`"
     if entry.state == "active":
-        return f"`rules activate {entry.id} --mode M` changes its mode, and `rules retire {entry.id}` turns it off"
+        other = "pause" if entry.mode == "advise" else "advise"
+        return (
+            f"`rules activate {entry.id} --mode {other}` changes its mode, and `rules retire {entry.id}` turns it off"
+        )
     mode = "" if entry.suggested_mode == "advise" else f" --mode {entry.suggested_mode}"
     return "`rules list` shows your rulebook" if entry.erased else f"`rules activate {entry.id}{mode}` turns it on"

@@ -11,7 +11,7 @@ import click
 from cli import confirm, workspace
 from cli.sweeps import sweep_text
 from cli.sweeps.unread import kilobytes, sweep_flags
-from cli.text import count, print_json, printable, say
+from cli.text import count, print_json, printable, say, verbatim
 from cli.workspace import Workspace
 from daemon.hosts.reading import Question
 from daemon.ingest import history
@@ -46,8 +46,7 @@ class Sending:
             note(caller.also_sends)
         if self.yes or (self.named is None and not sys.stdin.isatty()):  # naming one in the settings is a standing yes
             return
-        if not sys.stdin.isatty():
-            raise click.UsageError("Nothing was sent, since there is no terminal to ask on. Add --yes, or --dry-run.")
+        confirm.need_terminal("sent")
         confirm.ask("Send it?", self.yes)
 
     def show(self, asked: list[Question]) -> None:
@@ -55,7 +54,7 @@ class Sending:
         if self.as_json:
             print_json({"dry_run": True, "prompts": texts, "bytes": sum(map(calls.size, asked))})
         else:
-            say("\n".join(texts))
+            verbatim("\n".join(texts))
             say("Nothing was sent. Next: run it again with a reader and without --dry-run.", bold=True)
 
 
@@ -107,6 +106,6 @@ def run(
 
 def _what(sessions: int, asked: list[Question]) -> str:
     most = kilobytes(2 * calls.size(questions.shaping([])) + questions.MAX_SHAPING_BYTES + sweep.MAX_RETRY_BYTES)
-    shaping = f"at most {most} of standards and instruction sentences, to shape checks for"
+    shaping = f"at most {most} of your standards and instructions, to turn into checks"
     digests = f"digests of {count(sessions, 'session')} ({kilobytes(sum(map(calls.size, asked)))}"
     return f"{digests} in {count(len(asked), 'call')}), then {shaping}" if asked else shaping

@@ -21,7 +21,7 @@ def queue_options(command: Command) -> Command:
     command = click.option("--newest", is_flag=True, help="Take the latest sessions, not the most telling.")(command)
     return click.option(
         "--limit",
-        type=click.IntRange(1, 100_000),
+        type=options.Number(1),
         metavar="N",
         help="At most N sessions.",
         default=30,

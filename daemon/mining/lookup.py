@@ -31,8 +31,10 @@ def one(name: str, ids: Collection[str], *, or_file: bool = False) -> str:
     found = matching(name, ids)
     if not found:
         problem = f"{name!r} is neither a file nor a rule's id." if or_file else f"No rule has the id {name!r}."
-        remedy = "Give an id from `rules list`, or from `rules report` along with its --instructions or --starter."
+        remedy = "Give an id from `rules list` or `rules report`. Repeat that report's --instructions or --starter."
         raise UsageError(problem, remedy)
     if len(found) > 1:
-        raise UsageError(f"{len(found)} ids start with {name!r}.", f"Give more of it: {', '.join(found[:_IDS_NAMED])}.")
+        more = f"Give more of it: {', '.join(found[:_IDS_NAMED])}."
+        row = "A row's number is not its id, which is on its `Turn on` line. " * (name.isdigit() and len(name) <= 2)
+        raise UsageError(f"{len(found)} ids start with {name!r}.", row + more)
     return found[0]

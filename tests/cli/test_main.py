@@ -2,6 +2,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from cli.main import GROUPS
 from tests.support import run
 
@@ -34,3 +36,19 @@ def test_a_projects_own_cli_and_store_folders_are_never_imported(home, tmp_path)
 def test_a_store_folder_that_cannot_be_made_is_an_error_without_a_traceback(home):
     home.write("data", "a file in the way")
     assert "Check the path" in home.run("sync", exit_code=1).output
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [
+        (["reprot"], "'report'"),
+        (["uninstall"], "`rules setup --remove`"),
+        (["help", "report"], "`rules --help`"),
+        (["report", "shop"], "use --repo"),
+        (["report", "--days", "7d"], "not a whole number from 1 to 100,000"),
+        (["report", "--days", "0"], "not a whole number from 1 to 100,000"),
+        (["show", "1"], "A row's number is not its id"),
+    ],
+)
+def test_a_slip_is_answered_with_what_was_meant(home, typed, hint):
+    assert hint in home.run(*typed, exit_code=2).output

@@ -19,7 +19,7 @@ def test_it_counts_the_whole_store_as_of_the_last_sync(home):
         "backlog": 1,  # no answer came in the other
     }
     assert expected.items() <= home.json("status").items()
-    assert "1 worth turning on" in home.run("status").output
+    assert "1 rule worth turning on" in home.run("status").output
 
 
 def test_it_imports_no_heavy_library(home):
