@@ -31,7 +31,7 @@ def list_(selection: "Selection", as_json: bool) -> None:
     from cli import workspace
     from daemon.ingest import history
 
-    with workspace.caught_up() as (store, _, _), store.snapshot():
+    with workspace.caught_up(findings=False) as (store, _, _), store.snapshot():
         found, ids = history.select(store, selection), [row.id for row in history.everything(store)]
     if as_json:
         print_json([_as_json(row) for row in found.sessions])
@@ -55,7 +55,7 @@ def show(ids: tuple[str, ...], digest: bool, as_json: bool) -> None:
     from daemon.ingest import history
     from store.sessions import load
 
-    with workspace.caught_up() as (store, _, _), store.snapshot():
+    with workspace.caught_up(findings=False) as (store, _, _), store.snapshot():
         rows = history.by_ids(history.everything(store), ids)
         if digest:
             _digests(store, rows, as_json)
@@ -91,7 +91,7 @@ def queue(selection: "Selection", limit: int, newest: bool, again: bool, check: 
     from daemon.ingest import history
     from daemon.lessons import queue as unread
 
-    with workspace.caught_up() as (store, sync, _), store.snapshot():
+    with workspace.caught_up(findings=False) as (store, sync, _), store.snapshot():
         found, ids = history.select(store, selection), [row.id for row in history.everything(store)]
         waiting = unread.ranked(unread.unread(store, found.sessions, again=again), sync.environment, newest=newest)
         backlog = unread.backlog(store, unread.unread(store, found.sessions), selection.hosts)

@@ -65,7 +65,7 @@ def test(
     from daemon.rulebook.backtest import backtest
 
     tried = {id: cases.try_examples(rules, id, fires, silent) for id in rules.rules}
-    with workspace.caught_up() as (store, _, _), store.snapshot():
+    with workspace.caught_up(findings=False) as (store, _, _), store.snapshot():
         history = select(store, selection)
         hits = backtest(store, rules.rules, wrappers, history.sessions)
     results = [

@@ -1,17 +1,16 @@
 """The store and settings, caught up, as commands need them."""
 
 import os
-import sys
 import tempfile
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from cli import text
+from cli.bars import Bars
 from cli.rulebook import repo_notices
-from daemon import paths, settings
+from daemon import paths, progress, settings
 from daemon.findings import demo
 from daemon.findings.report import Report, build
 from daemon.ingest import history, settled
@@ -23,12 +22,6 @@ from daemon.settings import Settings
 from daemon.sync import Sync
 from store.database import Store, open_store
 
-if TYPE_CHECKING:
-    from rich.progress import Progress, TaskID
-
-_SECONDS_BEFORE_A_BAR = 0.3
-_STAGES = {"read": "Reading transcripts", "mine": "Mining sessions", "replay": "Replaying rules"}
-
 
 class Workspace(NamedTuple):
     store: Store
@@ -36,58 +29,32 @@ class Workspace(NamedTuple):
     outcome: Outcome
 
 
-class _Bars:
-    """Progress on a terminal, once the work turns out to be long."""
-
-    def __init__(self) -> None:
-        self._due = time.monotonic() + _SECONDS_BEFORE_A_BAR if sys.stderr.isatty() else float("inf")
-        self._progress: Progress | None = None
-        self._tasks: dict[str, TaskID] = {}
-
-    def update(self, stage: str, done: int, total: int) -> None:
-        if time.monotonic() < self._due:
-            return
-        if self._progress is None:
-            from rich.console import Console
-            from rich.progress import Progress
-
-            # No refresh thread, so that workers can still be forked.
-            self._progress = Progress(console=Console(stderr=True), transient=True, auto_refresh=False)
-            self._progress.start()
-        if stage not in self._tasks:
-            self._tasks[stage] = self._progress.add_task(_STAGES[stage])
-        self._progress.update(self._tasks[stage], completed=done, total=total, refresh=True)
-        self._due = time.monotonic() + 0.1
-
-    def close(self) -> None:
-        if self._progress:
-            self._progress.stop()
-        self._due = float("inf")
-
-
 @contextmanager
 def _open(
-    path: Path, chosen: Settings, environment: Mapping[str, str], rebuild: bool, basis: str = ""
+    path: Path, chosen: Settings, environment: Mapping[str, str], basis: str = "", **how: bool
 ) -> Iterator[Workspace]:
-    with open_store(path) as store:
-        bars = _Bars()
-        sync = Sync(store, chosen, environment, bars.update, basis)
-        try:
-            outcome = sync.catch_up(rebuild=rebuild)
-        finally:
-            bars.close()
-        yield Workspace(store, sync, outcome)
+    earlier = progress.display.set(Bars().shown)
+    try:
+        with open_store(path) as store:
+            with progress.shown() as update:
+                sync = Sync(store, chosen, environment, update, basis)
+                outcome = sync.catch_up(**how)
+            yield Workspace(store, sync, outcome)
+    finally:
+        progress.display.reset(earlier)
 
 
 @contextmanager
-def caught_up(*, rebuild: bool = False) -> Iterator[Workspace]:
-    basis = settled.basis(os.environ)
-    with _open(paths.store_file(), settings.load(paths.settings_file()), os.environ, rebuild, basis) as workspace:
+def caught_up(*, rebuild: bool = False, findings: bool = True) -> Iterator[Workspace]:
+    """A command that reads sessions alone has no need to wait for `findings`."""
+    basis, chosen = settled.basis(os.environ), settings.load(paths.settings_file())
+    with _open(paths.store_file(), chosen, os.environ, basis, rebuild=rebuild, findings=findings) as workspace:
         if repobook.is_unseen(store := workspace.store, top := repobook.top_here()):
             with store.lock():
                 repobook.refresh(store, workspace.sync.settings, top)
                 settled.save(store, None)
-            workspace.sync.catch_up()
+            with progress.shown() as workspace.sync.progress:
+                workspace.sync.catch_up(findings=findings)
         repo_notices.problems(store, here=True)
         yield workspace
 
@@ -98,7 +65,7 @@ def made_up() -> Iterator[Workspace]:
         demo.write_home(Path(folder))
         with open_store(Path(folder, "rules.db")) as store:
             demo.save_instructions(store)
-        with _open(Path(folder, "rules.db"), Settings(), {"HOME": folder}, rebuild=False) as workspace:
+        with _open(Path(folder, "rules.db"), Settings(), {"HOME": folder}) as workspace:
             yield workspace
 
 

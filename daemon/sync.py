@@ -24,6 +24,7 @@ from store.database import MINING, Store
 from store.derive import SESSIONS_FOR_WORKERS, by_weight
 from store.events import Erased
 from store.fire_events import FIRE_COUNTS
+from store.format import SUMMARY
 from store.membership import MEMBERSHIP
 
 BYTES_PER_ROUND = 1_000_000_000  # the lock is released between rounds
@@ -51,7 +52,8 @@ class Sync:
         self._derivations.append(setbacks.projection(self.settings.wrappers))
         self._findings = [candidates.projection(self.settings.wrappers), fires.projection(self.settings.wrappers)]
 
-    def catch_up(self, *, rebuild: bool = False) -> Outcome:
+    def catch_up(self, *, rebuild: bool = False, findings: bool = True) -> Outcome:
+        """Without `findings`, mining and replay are left for the next one, if they have ever been done."""
         store, naming = self.store, self._naming.digest
         found = scan.scan(store, self.environment, naming)
         if self.basis and not rebuild and settled.confirm(store, self.environment, found):
@@ -76,12 +78,12 @@ class Sync:
                     self._project(workers)
                     counts.save(store, unreadable_hosts=found.unreadable)
                 time.sleep(_SECONDS_FOR_A_WAITER)
-            self._finish(workers, None, unreadable_hosts=found.unreadable)
+            self._finish(workers, None, findings, unreadable_hosts=found.unreadable)
         return self.outcome
 
     def forget(self, sessions: list[int]) -> Outcome:
         with Workers() as workers, shown() as self.progress:
-            self._finish(workers, sessions)
+            self._finish(workers, sessions, findings=True)
         return self.outcome
 
     def _prepare(self, rebuild: bool) -> None:
@@ -151,7 +153,7 @@ class Sync:
         self._project(workers)
         refresh.forget_orphans(self.store)
 
-    def _finish(self, workers: Workers, forgotten: list[int] | None, **facts: object) -> None:
+    def _finish(self, workers: Workers, forgotten: list[int] | None, findings: bool, **facts: object) -> None:
         store, keep = self.store, self.settings.keep_days * history.DAY
         with store.lock(MINING):
             with store.lock():
@@ -166,6 +168,8 @@ class Sync:
                 live.catch_up(store)
                 counts.save(store, live=store.note(FIRE_COUNTS), **facts)
                 head, inputs = log.head(store), self._other_inputs()
+            if not (findings or erase.is_unscrubbed(store)) and "mined_at" in store.note(SUMMARY):
+                return
             self._replay(workers)
             summary.save(store)
             with store.lock():

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -40,18 +42,24 @@ def projection(wrappers: tuple[str, ...]) -> Projection:
 def mine(store: Store, readings: tuple[object, Callable[[], Mined]]) -> int:
     """Returns how many sources had to be mined. `readings` is the input and miner of one that builds on the others."""
     rows = history.everything(store)
-    roots = list(dict.fromkeys((row.repo, row.root) for row in rows))
-    # The service may have read steps whose clues are still to come.
-    changed = store.value("SELECT position FROM projections WHERE name = 'clues'")
+    # By repository, or working in two by turns would compile their instructions again each time.
+    roots = sorted(dict.fromkeys((row.repo, row.root) for row in rows), key=itemgetter(0))
     sources: dict[str, tuple[object, Callable[[], Mined]]] = {
         "catalogue": (None, lambda: Mined(catalogue.checks())),
         "declared": ((snapshots.version(store), roots), lambda: _declared(store, roots)),
-        "sessions": ((changed, rows), lambda: _observed(store, rows)),
     }
-    sources["with readings"] = (readings[0] and (readings[0], [input for input, _ in sources.values()]), readings[1])
+    seen = digest(encode(sessions := clues.as_mined(rows)))
+    for name, packed in clues.by_miner(store).items():
+        sources[f"sessions: {name}"] = (seen, packed), partial(_observed, name, packed, sessions)
+    # The service may have read steps whose clues are still to come.
+    changed = store.value("SELECT position FROM projections WHERE name = 'clues'")
+    others = changed, rows, [input for input, _ in sources.values()]
+    sources["with readings"] = (readings[0] and (readings[0], others), readings[1])
     known = dict(store.execute("SELECT source, input FROM mined"))
     inputs = {source: digest(encode(input)) for source, (input, _) in sources.items()}
     stale = [source for source in sources if known.get(source) != inputs[source]]
+    for source in known.keys() - sources.keys():
+        store.execute("DELETE FROM mined WHERE source = ?", source)
     for source in stale:
         found = msgspec.msgpack.encode(sources[source][1](), enc_hook=_dump)
         with store.transaction():
@@ -101,8 +109,8 @@ def _declared(store: Store, roots: list[tuple[str, str]]) -> Mined:
     return mined
 
 
-def _observed(store: Store, rows: list[history.SessionRow]) -> Mined:
-    found = list(clues.propose(store, {row.key: row for row in rows}))
+def _observed(miner: str, packed: bytes, sessions: dict[int, history.SessionRow]) -> Mined:
+    found = list(clues.propose(miner, packed, sessions))
     return Mined([f for f in found if isinstance(f, Check)], habits=[f for f in found if isinstance(f, Habit)])
 
 

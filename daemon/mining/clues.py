@@ -1,9 +1,8 @@
 """The projection of what each miner noted in each session."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
-from typing import Any
 
 import msgspec
 
@@ -53,12 +52,24 @@ def version() -> str:
     return versions.of_code("engine", "ingest/signals", "mining")
 
 
-def propose(store: Store, sessions: Mapping[int, SessionRow]) -> Iterator[Check | Habit]:
-    decoders = {name: msgspec.msgpack.Decoder(miner.Noted).decode for name, miner in _miners().items()}
-    clues: dict[str, list[Clue[Any]]] = defaultdict(list)
-    query = "SELECT session, miner, step, at, data FROM clues ORDER BY at, session, number"
-    for session, name, step, at, data in store.execute(query):
-        if session in sessions:
-            clues[name].append(Clue(sessions[session], step, at, decoders[name](data)))
-    for name, miner in _miners().items():
-        yield from miner.propose(clues[name], sessions)
+def as_mined(rows: list[SessionRow]) -> dict[int, SessionRow]:
+    """Without what changes as a session grows, so that a miner whose clues are the same has the same input."""
+    return {
+        row.key: SessionRow(*row[:4], "", "", row.started, 0, 0, min(row.turns, 1), 0, 0, row.title)
+        for row in sorted(rows)
+    }
+
+
+def by_miner(store: Store) -> dict[str, bytes]:
+    """Each miner's clues, packed."""
+    found: dict[str, list[object]] = defaultdict(list)
+    for row in store.execute("SELECT miner, at, session, number, step, data FROM clues ORDER BY session, number"):
+        found[row[0]].append(row[1:])
+    return {name: msgspec.msgpack.encode(rows) for name, rows in found.items()}
+
+
+def propose(name: str, packed: bytes, sessions: Mapping[int, SessionRow]) -> Iterable[Check | Habit]:
+    decode = msgspec.msgpack.Decoder((miner := _miners()[name]).Noted).decode
+    rows = sorted(msgspec.msgpack.decode(packed, type=list[tuple[int, int, int, int, bytes]]))
+    clues = [Clue(sessions[key], step, at, decode(data)) for at, key, _, step, data in rows if key in sessions]
+    return miner.propose(clues, sessions)

@@ -39,6 +39,7 @@ class Scene:
 
 class Clue(NamedTuple, Generic[Data]):
     session: SessionRow
+    """As `clues.as_mined` leaves it: only its id, host, repository, start and title, and whether it has turns."""
     step: int
     at: int
     data: Data
