@@ -8,7 +8,7 @@ from cli.blocks import Field, Record, Tone
 from cli.text import count, day, iso, one_line
 from daemon.findings import upkeep
 from daemon.findings.change import FEWEST_AFTER, FEWEST_BEFORE, Change, Rate, Verdict
-from daemon.findings.effect import Effect
+from daemon.findings.effect import Effect, Judgement
 from daemon.findings.upkeep import Suggestion
 from daemon.rulebook.live import LiveFire
 
@@ -25,28 +25,26 @@ VERDICTS: dict[Verdict, str] = {
     "too_early": "too early to tell",
     "no_baseline": "no baseline",
 }
-TONES: dict[Verdict | None, Tone] = {"fell": "good", "rose": "warning"}
+_JUDGEMENTS: dict[Judgement, str] = {"undelivered": "not its doing", **dict(VERDICTS.items())}
+_UNHEARD: dict[Verdict, str] = {**VERDICTS, "fell": "it fell, but no agent was ever told the rule"}
+_TONES: dict[Judgement | None, Tone] = {"fell": "good", "rose": "warning"}
 _IN_JSON = {"fell": "helped", "rose": "worse"}
 
 
 def record(effect: Effect) -> Record:
     entry, verdict = effect.entry, effect.verdict
-    found = [
-        Field(
-            "On",
-            f"Since {day(effect.since)}, " + ("as a note." if entry.rule.lane == "note" else f"in {entry.mode} mode."),
-        )
-    ]
-    found += fields(effect, outcomes(effect.heard) if effect.heard else "")
-    tag = VERDICTS[verdict] if verdict else ""
-    return Record(entry.id, one_line(entry.rule.title), tag, TONES.get(verdict, "quiet"), found)
+    how = "as a note" if entry.rule.lane == "note" else f"in {entry.mode} mode"
+    live = outcomes(effect.heard) if effect.heard else ""
+    found = [Field("On", f"Since {day(effect.since)}, {how}."), *fields(effect, live)]
+    tag = _JUDGEMENTS[verdict] if verdict else ""
+    return Record(entry.id, one_line(entry.rule.title), tag, _TONES.get(verdict, "quiet"), found)
 
 
 def fields(effect: Effect, live: str = "") -> list[Field]:
     suggestion = upkeep.suggest(effect)
     found = [
         Field("Effect", _measured(effect)),
-        Field("Repeats", _repeats(effect.repeated) if effect.repeated and effect.repeated.interval else ""),
+        Field("Repeats", _repeats(effect, effect.repeated) if effect.repeated and effect.repeated.interval else ""),
         Field("Live", live),
         Field("To do", _advice(effect, suggestion) if suggestion else ""),
     ]
@@ -68,12 +66,17 @@ def _measured(effect: Effect) -> str:
     before = before if change.before.sessions else "No session had the chance to break it before it was on"
     after = f"broken in {_share(change.after)} since" if change.after.sessions else "none has had the chance since"
     after = after.removeprefix("broken ") if change.before.sessions else after
-    return f"{before}, and {after}.{_streak(change)} {conclusion(change, VERDICTS, _points)}"
+    return f"{before}, and {after}.{_conclusion(effect, change)}"
 
 
-def _repeats(change: Change) -> str:
+def _repeats(effect: Effect, change: Change) -> str:
     text = f"Once broken, it was broken again in {_share(change.before)} before, and in {_share(change.after)} since."
-    return f"{text}{_streak(change)} {conclusion(change, VERDICTS, _points)}"
+    return f"{text}{_conclusion(effect, change)}"
+
+
+def _conclusion(effect: Effect, change: Change) -> str:
+    verdicts = VERDICTS if effect.heard else _UNHEARD
+    return f"{_streak(change)} {conclusion(change, verdicts, _points)}"
 
 
 def _share(rate: Rate) -> str:
@@ -108,12 +111,11 @@ def _advice(effect: Effect, suggestion: Suggestion) -> str:
         "everywhere": f"It nags: it came up in {share}.",
         "never_spoke": f"It should have fired in {share}, but no agent was told.",
     }[suggestion.ground]
-    uncaused = "So the fall has another cause. " * (effect.verdict == "fell")
     action = {
         "retire": f"Retire it{_unless_a_guard(effect)}: `rules retire {id}`.",
         "pause": f"Have it pause the call: `rules activate {id} --mode pause`.",
         "narrow": f"Narrow it: `rules show {id} --json` has its body to edit and propose again.",
-        "check_hooks": f"{uncaused}Check the hooks: `rules doctor`.",
+        "check_hooks": "Check the hooks: `rules doctor`.",
     }[suggestion.action]
     return f"{ground} {action}"
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from daemon.findings import chances
 from daemon.findings.change import Baseline, Change, Verdict
@@ -15,6 +15,8 @@ from daemon.rulebook.live import LiveFire
 from store.database import Store, as_json
 from store.events import session_key
 from store.fire_events import Fired
+
+Judgement = Verdict | Literal["undelivered"]
 
 
 class Chance(NamedTuple):
@@ -41,10 +43,13 @@ class Effect(NamedTuple):
     """What it told an agent since, newest first."""
 
     @property
-    def verdict(self) -> Verdict | None:
-        if self.broken and self.broken.verdict != "rose" and self.repeated and self.repeated.verdict == "fell":
-            return "fell"
-        return self.broken.verdict if self.broken else None
+    def verdict(self) -> Judgement | None:
+        if not self.broken:
+            return None
+        fewer_repeats = self.repeated and self.repeated.verdict == "fell" and self.broken.verdict != "rose"
+        verdict = "fell" if fewer_repeats else self.broken.verdict
+        # A rule acts only through the hook, so a fall that no agent was told about has another cause.
+        return "undelivered" if verdict == "fell" and not self.heard else verdict
 
 
 def of_rules(store: Store, ids: Iterable[str] | None = None) -> list[Effect]:
@@ -57,7 +62,8 @@ def of_rules(store: Store, ids: Iterable[str] | None = None) -> list[Effect]:
     speaking = {entry.id for entry in active if entry.rule.lane != "note"}
     heard: dict[str, list[LiveFire]] = defaultdict(list)
     for fire in live.joined(store, [fire for fire in recorded if fire.rule in speaking]):
-        heard[fire.rule] += [fire] * fire.heard
+        if fire.heard:
+            heard[fire.rule].append(fire)
     fires, kept = _replayed(store, [probe.key for entry in active for probe in chances.probes(entry)])
     stopped = _stopped(recorded)
     found = []
@@ -70,7 +76,8 @@ def of_rules(store: Store, ids: Iterable[str] | None = None) -> list[Effect]:
         could = kept[wide.key] if wide else kept[key] if rule.ordering else None
         breakable = rule.lane not in ("note", "name")
         own = _chances(reached, could, fires[key], stopped[entry.id]) if breakable else []
-        before = [chance.violations for chance in own if chance.session.ended < first_on(entry, entries)]
+        began = _first_on(entry, entries)
+        before = [chance.violations for chance in own if chance.session.ended < began]
         after = [chance.violations for chance in own if chance.session.started >= since]
         broken = Baseline(_any(before)).against(_any(after)) if breakable else None
         repeated = Baseline(_again(before)).against(_again(after)) if breakable and entry.mode == "advise" else None
@@ -126,7 +133,7 @@ def _in_this_mode_since(entry: Entry) -> int:
     return since
 
 
-def first_on(entry: Entry, entries: dict[str, Entry]) -> int:
+def _first_on(entry: Entry, entries: dict[str, Entry]) -> int:
     """Of this rule or of one that it replaced, since sessions under an earlier version are no baseline."""
     family, waiting = {entry.id}, [entry]
     while waiting:

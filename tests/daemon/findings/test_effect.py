@@ -19,7 +19,12 @@ def words(home, *args):
 def test_a_fall_is_counted_among_the_sessions_that_had_the_chance(home):
     earlier(home, [BAD, GOOD, "ls"] * 20)
     turn_on(home, FORCE)
-    later(home, [BAD, *[GOOD] * 19, "git status"] * 2)
+    later(home, [BAD, *[GOOD] * 38, "git status"])
+    assert effect(home)["verdict"] == "undelivered"
+    unheard = words(home, "report", "--full")
+    assert "It fell, but no agent was ever told the rule" in unheard
+    assert "helped" not in unheard.lower()
+    live(home, [[BAD]])
     found = effect(home)
     assert (found["verdict"], counts(found["broken"])) == ("helped", ((20, 40), (2, 40)))
     assert found["broken"]["interval"][1] < 0
@@ -69,7 +74,8 @@ def test_a_refused_call_is_no_violation_and_an_overridden_one_is(home):
 def test_advice_cannot_stop_the_first_time_so_it_helps_by_stopping_repeats(home):
     earlier(home, [[BAD, BAD], [BAD, BAD, BAD], [BAD]] * 8)
     turn_on(home, FORCE)
-    later(home, [[BAD, GOOD]] * 24)
+    later(home, [[BAD, GOOD]] * 23)
+    live(home, [[BAD, GOOD]])
     found = effect(home)
     assert (found["verdict"], found["broken"]["verdict"]) == ("helped", "no_change")
     assert counts(found["repeated"]) == ((16, 24), (0, 24))
