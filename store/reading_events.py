@@ -7,6 +7,8 @@ from msgspec import Struct
 
 LESSON_ORDER = "lesson order"
 """The note that lists lessons' ids, the best first."""
+LESSONS_WRITTEN_DOWN = "lessons written down"
+"""The note that has, by a lesson's id, the instruction file that says it."""
 
 
 class Place(Struct, array_like=True, frozen=True):

@@ -18,6 +18,7 @@ from daemon.findings.exports.trees import Folder, UnwritableError, Write
 from daemon.findings.proposals import Proposal
 from daemon.ingest.history import Selection
 from daemon.rulebook import marks, repobook, repofiles
+from daemon.rulebook.book import is_to_do
 from daemon.rulebook.drafts import Draft
 from daemon.rulebook.filing import Desk, Filing
 from store.errors import RulesError
@@ -48,6 +49,8 @@ class RepoBook:
 
     def item(self, draft: Draft) -> Item:
         names, rule, quotes = self._names, draft.rule, self._quotes
+        if is_to_do(rule):
+            raise PrivateError("it is for you to do, and no rule for an agent")
         if not marks.meet(rule.scope_repos, [self.repo]):
             raise PrivateError(f"it is for {', '.join(rule.scope_repos)}, and this is {self.repo}")
         if filed := next((entry for entry in names.entries.values() if entry.rule is rule), None):

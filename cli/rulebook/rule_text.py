@@ -4,7 +4,7 @@ from typing import Any
 
 from cli.text import count, one_line, say
 from daemon.engine.schema import Case, CaseStep, Rule
-from daemon.rulebook.book import PERSONAL, Entry
+from daemon.rulebook.book import PERSONAL, Entry, is_to_do
 from daemon.rulebook.cases import Trial
 from daemon.rulebook.filing import Filing
 
@@ -26,6 +26,8 @@ def reach(rule: Rule) -> str:
 
 
 def effect(rule: Rule, mode: str) -> str:
+    if is_to_do(rule):
+        return "it stays on your list in `rules sweep` until you retire it, and no agent is told"
     if rule.lane == "note":
         return "the agent is told as each session starts"
     return MODES[mode] if rule.lane in ("command", "edit", "ordering") else "the agent is told"
@@ -106,6 +108,8 @@ def _proof(filing: Filing) -> str:
         count(len(filing.trials), "example passes", "examples pass") if filing.trials else "It came with no examples"
     )
     added = f", and your history adds {filing.real_examples}" if filing.real_examples else ""
+    if is_to_do(filing.entry.rule):
+        return "It is for you to do, so no agent will be told."
     if filing.entry.rule.lane == "note":
         return "It is a note, given as each session starts."
     return f"{passed}{added}. Over all history it fires in {count(filing.sessions, 'session')}."

@@ -33,7 +33,11 @@ def recurring(merged: Merged) -> Item:
     since = f"{count(len(merged.recurred), 'session')} since you accepted it"
     text = f"It came up in {since}, last on {day(max(session.ended for session in merged.recurred))}."
     is_note = merged.entry and merged.entry.rule.lane == "note"
-    then = "It moves up at session start." if is_note else f"`rules show {merged.id}` has its record."
+    then = (
+        "It moves up at session start."
+        if is_note and not merged.is_to_do
+        else f"`rules show {merged.id}` has its record."
+    )
     return Item(f"{one_line(merged.lesson.title)}: {text} {then}", merged.id)
 
 

@@ -14,7 +14,7 @@ from cli.text import count, day, one_line, say
 from daemon.findings.proposals import Proposal
 from daemon.findings.report import Report
 from daemon.ingest.history import Selection
-from daemon.lessons import merging, queue, record, routing, sweep
+from daemon.lessons import merging, queue, record, sweep
 from daemon.lessons.merging import Merged
 from daemon.lessons.source import LESSON, READER
 from store.database import Store
@@ -32,7 +32,11 @@ class Result:
         self.given_up = len(sweep.given_up(store, [each.session for each in waiting]))
         self.last = record.last(store)
         selected = set(sessions)
-        self.lessons = [each for each in merging.lessons(store) if not selected.isdisjoint(each.sessions)]
+        self.lessons = [
+            each
+            for each in merging.lessons(store)
+            if not selected.isdisjoint(each.sessions) or _is_still_to_do(each, report.history.repo)
+        ]
 
     @cached_property
     def rules(self) -> list[Proposal]:
@@ -51,6 +55,11 @@ class Result:
 
     def among(self, *states: str) -> list[Merged]:
         return [each for each in self.lessons if each.state in states]
+
+
+def _is_still_to_do(lesson: Merged, repo: str | None) -> bool:
+    """One that the person took on outlasts the sweep's window."""
+    return lesson.is_to_do and lesson.state in ("proposed", "accepted") and repo in (None, *lesson.repos)
 
 
 def _is_covered(proposal: Proposal) -> bool:
@@ -122,10 +131,9 @@ def _record(result: Result, rejected: bool) -> str:
 
 
 def _sections(result: Result, rejected: bool) -> list[Section]:
-    def routed(*routes: str) -> list[Merged]:
-        return [each for each in result.new if each.lesson.route in routes]
-
-    for_the_agent = routed(*routing.PLACES.keys() - {"memory", *routing.NOT_FOR_THE_AGENT})
+    to_do = [each for each in result.among("new", "proposed", "accepted") if each.is_to_do]
+    memories = [each for each in result.new if each.lesson.route == "memory"]
+    for_the_agent = [each for each in result.new if not each.is_to_do and each.lesson.route != "memory"]
     read = [proposal for proposal in result.rules if proposal.check.name in (READER, LESSON)]
     mined = [proposal for proposal in result.rules if proposal.check.name not in (READER, LESSON)]
     more = len(mined[FIRST_SCREEN:])
@@ -134,8 +142,8 @@ def _sections(result: Result, rejected: bool) -> list[Section]:
         Section("Accepted, and it happened again", [lesson_text.recurring(m) for m in result.lessons if m.recurred]),
         Section("Rules from the readings", list(map(_rule, read))),
         Section("Lessons", list(map(lesson_text.item, for_the_agent))),
-        Section("Memories (yours alone, not the team's)", list(map(lesson_text.item, routed("memory")))),
-        Section("For you to do", list(map(lesson_text.item, routed(*routing.NOT_FOR_THE_AGENT)))),
+        Section("Memories (yours alone, not the team's)", list(map(lesson_text.item, memories))),
+        Section("For you to do", list(map(lesson_text.item, to_do))),
         Section("Instructions that now have a check, and are rarely broken", [_brief(p) for p in result.unbroken]),
         Section("Rules found with no reader", [*map(_rule, mined[:FIRST_SCREEN]), *[Line(rest, "quiet")] * bool(more)]),
         Section("Watching for a second sighting", [lesson_text.brief(each) for each in result.among("watching")]),
@@ -166,11 +174,13 @@ def _rule(proposal: Proposal) -> Item:
 
 
 def _next_step(result: Result, propose_flags: str, flags: str) -> str:
-    lessons = [each.id for each in result.new if each.lesson.route not in routing.NOT_FOR_THE_AGENT]
+    lessons = [each.id for each in result.new if not each.is_to_do]
     ids, steps = [*(p.check.id for p in result.rules), *lessons], []
     if ids or result.unbroken:
         named = " ".join(ids) if 0 < len(ids) <= _IDS_IN_A_HINT else "ID..."
         steps.append(f"`rules propose {named}{propose_flags}` files what you want, and turns nothing on.")
+    if any(each.is_to_do for each in result.among("new", "proposed", "accepted")):
+        steps.append("`rules retire ID` takes something off your own list.")
     if any(result.backlog.values()):
         how = "Sweep again" if result.calls else f"Run `rules sweep --reader claude{flags}` (or codex, or any command)"
         steps.append(f"{how} to have the unread sessions read.")

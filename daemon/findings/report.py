@@ -125,7 +125,7 @@ def _evidence(probe: Probe, sessions: Timeline, found: Fires, check: Check | Non
 def _weigh(checks: list[Check], sessions: Timeline, found: Fires, repos: set[str | None]) -> Iterator[Proposal]:
     """For each candidate, the first of its shapes that earns the best decision."""
     shapes: dict[str, list[Proposal]] = defaultdict(list)
-    for check in checks:
+    for check in (check for check in checks if not book.is_to_do(check.rule)):  # the sweep lists those
         evidence = _evidence(Probe.of(check.rule, check.weighing), sessions, found, check)
         if check.declaration:
             relevant = check.declaration.repo in repos

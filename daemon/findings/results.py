@@ -38,7 +38,8 @@ def of(store: Store, selection: Selection, baseline: int | None = None) -> Resul
     entries = [
         entry
         for entry in book.entries(store).values()
-        if not entry.rule.scope_repos or repos.intersection(map(str.lower, entry.rule.scope_repos))
+        if not book.is_to_do(entry.rule)
+        and (not entry.rule.scope_repos or repos.intersection(map(str.lower, entry.rule.scope_repos)))
     ]
     activations = sorted(Activation(entry.active_since, entry.rule.title) for entry in entries if entry.active_since)
     default = activations[0].at if activations else None

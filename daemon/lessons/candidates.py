@@ -7,20 +7,22 @@ from daemon.engine.schema import Rule
 from daemon.lessons import bodies, readings, shapes, topics, wording
 from daemon.lessons.merging import Merged
 from daemon.lessons.readings import Reading
+from daemon.lessons.recorded import Instructions
 from daemon.lessons.source import LESSON, READER
 from daemon.lessons.topics import Topic
 from daemon.mining import candidates
 from daemon.mining.check import Check, Declaration, Weighing, id_of
 from daemon.mining.instructions import find
 from daemon.mining.people.drafts import ENOUGH
-from daemon.rulebook import marks
+from daemon.rulebook import book, marks
 from daemon.rulebook.book import Entry
 from store.database import Store
 
 
-def of(store: Store, lessons: list[Merged]) -> list[Check]:
+def of(store: Store, lessons: list[Merged], instructions: Instructions) -> list[Check]:
     read, shaped = readings.every(store), shapes.stored(store)
-    checks = [check for topic in topics.of_readings(read, lessons) for check in _checks(topic, shaped.get(topic.id))]
+    found = topics.of_readings(read, lessons, instructions)
+    checks = [check for topic in found for check in _checks(topic, shaped.get(topic.id))]
     return [*checks, *of_sentences(store, candidates.everything(store).left), *_written(read)]
 
 
@@ -57,12 +59,17 @@ def _promoted(topic: Topic, rule: Rule, note: Entry) -> Check:
 
 def _check(topic: Topic, body: dict[str, Any]) -> Check:
     name = LESSON if topic.kind == "lesson" else READER
-    body |= {"source": name, "source_ref": f"{name}:{topic.id}", "scope_repos": topic.repos}
+    body |= {
+        "source": book.TO_DO if topic.is_to_do else name,
+        "source_ref": f"{name}:{topic.id}",
+        "scope_repos": topic.repos,
+    }
     weighing = Weighing(harm="wasteful", audience="repo" if topic.repos else "org", shown_by="sightings", needs=1)
     if topic.kind == "lesson":
         body["do"] = topic.text
     if sentence := topic.declaration:
-        at, folder = f"@{sentence.commit}" * bool(sentence.commit), sentence.repo and find.governed(sentence.path)
+        at = f"@{sentence.commit}" if sentence.commit else ""
+        folder = find.governed(sentence.path) if sentence.repo else None
         body |= {"claude_md": {"heading": sentence.heading, "text": sentence.text}, "scope_paths": folder or ()}
         body["source_ref"] = f"{sentence.path}{at}#{sentence.heading}"
         weighing = Weighing(harm="wasteful", audience="repo")

@@ -27,6 +27,7 @@ NEED_THE_CODE: tuple[Reject, ...] = ("R1", "R3")
 Route = Literal[
     "hook", "instruction", "path_rule", "skill", "memory", "subagent", "command", "setting", "lint", "task", "person"
 ]
+NOT_FOR_THE_AGENT: tuple[Route, ...] = ("task", "person")
 
 Prose = Annotated[Text, Field(max_length=2000)]
 Statement = Annotated[Text, Field(max_length=MAX_STATEMENT)]

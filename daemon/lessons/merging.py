@@ -1,19 +1,20 @@
 """Lessons, folded from the readings, so that a rebuild gives the same and an erased session leaves none."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from daemon.ingest import history
 from daemon.ingest.history import DAY, SessionRow
 from daemon.lessons import readings, wording
-from daemon.lessons.facets import NEED_THE_CODE, Admit, Lesson, Objection, Reject
+from daemon.lessons.facets import NEED_THE_CODE, NOT_FOR_THE_AGENT, Admit, Lesson, Objection, Reject
 from daemon.lessons.readings import Reading
-from daemon.lessons.source import LESSON
+from daemon.lessons.source import FILED_LESSONS, LESSON
 from daemon.mining.check import Sighting, id_of
-from daemon.rulebook import book
+from daemon.rulebook import book, marks
 from daemon.rulebook.book import Entry
 from store.database import Store
+from store.reading_events import LESSONS_WRITTEN_DOWN
 
 MAX_OPEN = 100
 SESSIONS_TO_PROMOTE = 3
@@ -41,6 +42,8 @@ class Merged:
     idle_days: float = 0
     """From its last sighting to its repositories' latest session. The clock plays no part."""
     dropped: str = ""
+    written_in: str = ""
+    """The instruction file that has come to say it since it was marked."""
 
     @property
     def _sound(self) -> list[Seen]:
@@ -55,6 +58,10 @@ class Merged:
     def lesson(self) -> Lesson:
         """The first sound wording stays, so that what the person has seen does not change under them."""
         return (self._sound or self.seen)[0].lesson
+
+    @property
+    def is_to_do(self) -> bool:
+        return self.lesson.route in NOT_FOR_THE_AGENT
 
     @property
     def sightings(self) -> tuple[Sighting, ...]:
@@ -78,6 +85,8 @@ class Merged:
     @property
     def objections(self) -> tuple[Objection, ...]:
         """One sound sighting answers the others, unless the last found it fixed or written down since."""
+        if self.written_in:
+            return (Objection(code="R7", note=f"in {self.written_in}"),)
         last = self.seen[-1].lesson.reject
         return tuple(each for each in last if each.code in ("R3", "R7")) if self._sound else last
 
@@ -95,15 +104,17 @@ class Merged:
     def state(self) -> State:
         if self.entry:
             return "accepted" if self.entry.state == "active" else "proposed" if self.entry.in_play else "dismissed"
-        return (
-            "rejected" if self.objections else "dropped" if self.dropped else "new" if self.admitted_by else "watching"
-        )
+        if self.objections:
+            return "rejected"
+        if self.dropped:
+            return "dropped"
+        return "new" if self.admitted_by else "watching"
 
     @property
     def promoted(self) -> bool:
         """Telling the agent at the start is not enough for it: it should become a check."""
         often = len(self.sessions) >= SESSIONS_TO_PROMOTE or bool(self.recurred)
-        return often and self.state in ("new", "proposed", "accepted")
+        return often and not self.is_to_do and self.state in ("new", "proposed", "accepted")
 
     @property
     def confidence(self) -> float:
@@ -115,14 +126,18 @@ class Merged:
         return fresh * (_RECURRING_WEIGHT if self.recurred else 1)
 
 
-def lessons(store: Store) -> list[Merged]:
-    """In every state, the best first."""
+def lessons(store: Store, written_in: Callable[[Merged], str] | None = None) -> list[Merged]:
+    """In every state, the best first. Searching instruction files is slow, so by default the last search stands."""
     if not (read := [reading for reading in readings.every(store) if reading.facet.lessons]):
         return []
-    return merge(read, book.entries(store).values(), history.everything(store))
+    found: dict[str, str] = store.note(LESSONS_WRITTEN_DOWN) or {}
+    written_in = written_in or (lambda merged: found.get(merged.id, ""))
+    return _merged(read, book.entries(store).values(), history.everything(store), written_in)
 
 
-def merge(read: Iterable[Reading], entries: Iterable[Entry], sessions: list[SessionRow]) -> list[Merged]:
+def _merged(
+    read: Iterable[Reading], entries: Iterable[Entry], sessions: list[SessionRow], written_in: Callable[[Merged], str]
+) -> list[Merged]:
     found: dict[str, Merged] = {}
     for reading in read:
         for lesson in reading.facet.lessons:
@@ -133,6 +148,7 @@ def merge(read: Iterable[Reading], entries: Iterable[Entry], sessions: list[Sess
     filed = sorted(entries, key=lambda entry: (entry.state != "active", not entry.in_play, entry.rule.lane != "note"))
     for each in found.values():
         each.entry = next((entry for entry in filed if _is_filed_as(each, entry)), None)
+        each.written_in = "" if each.entry or each.objections else written_in(each)
         each.idle_days = (max(latest[repo] for repo in each.repos) - max(s.ended for s in each.sessions)) / DAY
         if len(wording.gist(each.lesson.rule)) < 2:
             each.dropped = "it names nothing to do"
@@ -156,6 +172,6 @@ def _is_filed_as(merged: Merged, entry: Entry) -> bool:
     if entry.candidate == merged.id:
         return True
     lesson, rule = merged.lesson, entry.rule
-    if rule.source != LESSON or not rule.do or (rule.scope_repos and not set(rule.scope_repos) & set(merged.repos)):
+    if not (rule.source in FILED_LESSONS and rule.do and marks.meet(rule.scope_repos, merged.repos)):
         return False
     return _is_same(lesson.model_copy(update={"title": rule.title, "rule": rule.do}), lesson)

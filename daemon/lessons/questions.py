@@ -100,10 +100,10 @@ def _setting(sentence: Declaration, documents: list[Document]) -> list[str]:
 
 
 def _evidence(store: Store, topic: Topic) -> list[str]:
-    if not (quoted := [seen for seen in topic.sightings if seen.quote]):
-        return [f"also: {cut(seen.detail, 160)}" for seen in topic.sightings if seen.detail != topic.text][:2]
+    if not (quoted := [seen for seen in topic.sendable if seen.quote]):
+        return [f"also: {cut(seen.detail, 160)}" for seen in topic.sendable if seen.detail != topic.text][:2]
     seen, session = quoted[-1], sessions.load(store, quoted[-1].session)
     at = next((at for at, entry in enumerate(session.entries) if entry.key == seen.step), 0)
     top = folders.project_top(session.cwd, session.worktree)
     offence = digests.likest(session.entries, at, top, f"{topic.text} {seen.quote}")
-    return [f"person: {cut(seen.quote, 140)}", *[offence] * bool(offence)]
+    return list(filter(None, (f"person: {cut(seen.quote, 140)}", offence)))

@@ -21,7 +21,6 @@ PLACES: dict[Route, str] = {
     "task": "a task for the backlog",
     "person": "something only you can do",
 }
-NOT_FOR_THE_AGENT: tuple[Route, ...] = ("task", "person")
 
 _INSTRUCTION_FILES = {"claude": ("CLAUDE.md", "~/.claude/CLAUDE.md"), "codex": ("AGENTS.md", "~/.codex/AGENTS.md")}
 

@@ -9,11 +9,12 @@ from daemon.mining.candidates import Mined
 from daemon.mining.check import Check, Declaration
 from daemon.rulebook import book
 from store.database import Store
-from store.reading_events import LESSON_ORDER
+from store.reading_events import LESSON_ORDER, LESSONS_WRITTEN_DOWN
 
 READER = "reader"
 LESSON = "lesson"
 """Each is the `source` of a rule, and the name of its candidate."""
+FILED_LESSONS = (LESSON, book.TO_DO)
 
 
 def from_readings(store: Store) -> tuple[object, Callable[[], Mined]]:
@@ -24,14 +25,18 @@ def from_readings(store: Store) -> tuple[object, Callable[[], Mined]]:
 
 
 def _mine(store: Store, any_read: bool) -> Mined:
-    checks, order = list[Check](), list[str]()
+    checks, order, written = list[Check](), list[str](), dict[str, str]()
     if any_read:
-        from daemon.lessons import candidates, merging
+        from daemon.lessons import candidates, merging, recorded
 
-        lessons = merging.lessons(store)
-        checks, order = candidates.of(store, lessons), [each.entry.id if each.entry else each.id for each in lessons]
-    with store.transaction():  # the hook cannot afford to merge lessons, so their order is left for it
-        store.set_note(LESSON_ORDER, order)
+        instructions = recorded.Instructions(store)
+        lessons = merging.lessons(store, lambda each: instructions.saying(each.lesson.rule, each.repos))
+        checks = candidates.of(store, lessons, instructions)
+        order = [each.entry.id if each.entry else each.id for each in lessons]
+        written = {each.id: each.written_in for each in lessons if each.written_in}
+    with store.transaction():
+        store.set_note(LESSON_ORDER, order)  # the hook cannot afford to merge lessons
+        store.set_note(LESSONS_WRITTEN_DOWN, written)
     return Mined(checks)
 
 

@@ -8,6 +8,7 @@ from daemon.lessons import friction, routing, wording
 from daemon.lessons.facets import Standard
 from daemon.lessons.merging import Merged
 from daemon.lessons.readings import Reading
+from daemon.lessons.recorded import Instructions
 from daemon.mining.check import Declaration, Origin, Sighting, id_of
 from daemon.mining.people.drafts import ENOUGH
 from daemon.rulebook.book import Entry
@@ -27,6 +28,9 @@ class Topic(NamedTuple):
     declaration: Declaration | None = None
     overruled: tuple[Sighting, ...] = ()
     filed_note: Entry | None = None
+    is_to_do: bool = False
+    sendable: tuple[Sighting, ...] = ()
+    """The sightings in the sessions that the person chose to send a reader."""
 
 
 def of_sentences(sentences: Iterable[Declaration]) -> list[Topic]:
@@ -38,10 +42,11 @@ def of_sentences(sentences: Iterable[Declaration]) -> list[Topic]:
     return list(found.values())
 
 
-def of_readings(read: list[Reading], lessons: list[Merged]) -> list[Topic]:
+def of_readings(read: list[Reading], lessons: list[Merged], instructions: Instructions | None = None) -> list[Topic]:
+    """With `instructions`, a standard that they have come to say is no note."""
     offered = [each for each in lessons if each.state in ("new", "proposed", "accepted")]
-    offered = [each for each in offered if each.lesson.route not in routing.NOT_FOR_THE_AGENT]
-    return [*_standards(read, offered), *map(_lesson, offered), *_frictions(read)]
+    for_the_agent = [each for each in offered if not each.is_to_do]
+    return [*_standards(read, for_the_agent, instructions), *map(_lesson, offered), *_frictions(read)]
 
 
 def _lesson(merged: Merged) -> Topic:
@@ -57,6 +62,7 @@ def _lesson(merged: Merged) -> Topic:
         note,
         wants_a_check=merged.promoted or lesson.route in ("hook", "lint", "path_rule"),
         filed_note=merged.entry if merged.entry and merged.entry.rule.lane == "note" else None,
+        is_to_do=merged.is_to_do,
     )
 
 
@@ -74,7 +80,7 @@ class _Stated(NamedTuple):
         return near and wording.likeness(self.standard.statement, other.standard.statement) >= wording.ALIKE
 
 
-def _standards(read: list[Reading], lessons: list[Merged]) -> Iterator[Topic]:
+def _standards(read: list[Reading], lessons: list[Merged], instructions: Instructions | None) -> Iterator[Topic]:
     """When statements conflict, the latest wins."""
     taught = [(seen.sighting.step, seen.lesson.rule) for each in lessons for seen in each.seen]
     stated = [_Stated(reading, standard) for reading in read for standard in reading.facet.standards]
@@ -84,13 +90,16 @@ def _standards(read: list[Reading], lessons: list[Merged]) -> Iterator[Topic]:
         if any(step == each.sighting.step and wording.same(text, rule) for step, rule in taught):
             continue
         if group := next((group for group in groups if group[0][0].meets(each)), None):
-            group[wording.opposed(group[0][0].standard.statement, text)].append(each)
+            agreeing, overruled = group
+            (overruled if wording.opposed(agreeing[0].standard.statement, text) else agreeing).append(each)
         else:
             groups.append(([each], []))
     for agreeing, overruled in groups:
         # The first to be read gives the id and the words, so that a later reading changes neither.
         first = min(agreeing, key=lambda each: each.reading.seq)
         text, everywhere = first.standard.statement, any(each.standard.scope == "org" for each in agreeing)
+        repos = {each.reading.session.repo for each in agreeing}
+        written = text in first.reading.recorded or (instructions and instructions.saying(text, repos))
         yield Topic(
             id_of("standard", first.reading.session.id, wording.plain(text)),
             "standard",
@@ -98,7 +107,7 @@ def _standards(read: list[Reading], lessons: list[Merged]) -> Iterator[Topic]:
             "asserted",
             () if everywhere else (first.reading.session.repo,),
             tuple(dict.fromkeys(each.sighting for each in reversed(agreeing))),
-            None if text in first.reading.recorded else {"title": text, "statement": text},
+            None if written else {"title": text, "statement": text},
             overruled=tuple(each.sighting for each in reversed(overruled)),
         )
 

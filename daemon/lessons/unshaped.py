@@ -16,7 +16,8 @@ def waiting(store: Store, history: History, given: list[Declaration]) -> list[To
     repos = {None, history.repo, *(session.repo for session in history.sessions)}
     read = readings.every(store)
     found = topics.of_readings(read, merging.lessons(store))
-    found = [topic for topic in found if any(seen.session in selected for seen in topic.sightings)]
+    found = [topic._replace(sendable=tuple(s for s in topic.sightings if s.session in selected)) for topic in found]
+    found = [topic for topic in found if topic.sendable]
     found += topics.of_sentences(each for each in [*candidates.everything(store).left, *given] if each.repo in repos)
     settled = {*shapes.stored(store), *(e.candidate for e in book.entries(store).values() if e.state == "retired")}
     found = [topic for topic in found if topic.wants_a_check and topic.id not in settled and not compiled(topic)]

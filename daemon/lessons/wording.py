@@ -73,13 +73,14 @@ def passage_with(text: str, documents: Iterable[str], enough: float) -> str | No
     """The first line of the documents that says what the text says."""
     if len(words := gist(text)) < _FEWEST_WORDS:
         enough = 1
-    for document in documents if words else ():
-        lowered = document.lower()
-        if sum(word in lowered for word in words) < enough * len(words):
-            continue
-        for line in document.splitlines():
-            sentences = _SENTENCE_END.split(line)
-            for passage in map(" ".join, zip(sentences, [*sentences[1:], ""], strict=True)):
+
+    def may_say_it(part: str) -> bool:
+        lowered = part.lower()
+        return sum(word in lowered for word in words) >= enough * len(words)
+
+    for document in filter(may_say_it, documents if words else ()):
+        for line in filter(may_say_it, document.splitlines()):
+            for passage in map(" ".join, pairwise([*_SENTENCE_END.split(line), ""])):
                 if len(gist(passage)) <= 4 * len(words) + 4 and share(text, passage) >= enough:
                     return passage.strip()
     return None

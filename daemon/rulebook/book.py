@@ -22,6 +22,8 @@ from store.rule_events import CHANGES, Activated, Change, Cited, Dismissed, File
 
 PERSONAL = "personal"
 REPO = "repo"
+TO_DO = "to-do"
+"""The `source` of a note that is for the person, and so is never told to an agent."""
 
 State = Literal["proposed", "active", "retired", "superseded"]
 
@@ -93,9 +95,13 @@ def entries(store: Store) -> dict[str, Entry]:
     return found
 
 
+def is_to_do(rule: Rule) -> bool:
+    return rule.source == TO_DO and rule.lane == "note"
+
+
 def active(store: Store) -> dict[str, Rule]:
-    """Each with the mode that the person chose."""
-    on = (entry for entry in entries(store).values() if entry.state == "active")
+    """Those that hooks deliver, each with the mode that the person chose."""
+    on = (entry for entry in entries(store).values() if entry.state == "active" and not is_to_do(entry.rule))
     return {entry.id: entry.rule.model_copy(update={"mode": entry.mode}) for entry in on}
 
 

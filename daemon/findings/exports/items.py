@@ -11,6 +11,7 @@ from daemon.findings.proposals import Proposal
 from daemon.lessons.source import LESSON, READER
 from daemon.mining.check import Check
 from daemon.rulebook import marks
+from daemon.rulebook.book import is_to_do
 from daemon.rulebook.drafts import WRITTEN
 from store import sessions
 from store.database import Store
@@ -46,7 +47,8 @@ def of(id: str, rule: Rule, origin: str, said: Iterable[str], evidence: str, *, 
     path = marks.declared_in(rule)
     personal = path.startswith("~") or ".local." in path.lower()
     shared = bodies.shareable(rule, None if quotes or is_authored(rule, origin) else said)
-    return Item(id, shared, private.line(evidence), "memory" if personal else "project", bool(path))
+    place: Place = "elsewhere" if is_to_do(rule) else "memory" if personal else "project"
+    return Item(id, shared, private.line(evidence), place, bool(path))
 
 
 def is_authored(rule: Rule, origin: str) -> bool:

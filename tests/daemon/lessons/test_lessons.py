@@ -187,3 +187,34 @@ def test_opposites_are_not_folded_together(one, other, same):
 @given(st.text(max_size=80), st.text(max_size=80))
 def test_sameness_is_symmetric(one, other):
     assert wording.same(one, other) == wording.same(other, one)
+
+
+@pytest.mark.parametrize("route", ["task", "person"])
+def test_a_lesson_for_the_person_is_accepted_and_dismissed_and_never_reaches_an_agent(home, route):
+    learn(home, "a", SEED | {"route": route}, CENTS | {"route": route}, days=-20)
+    ids = {each["title"]: each["id"] for each in swept(home)[0]}
+    home.run("retire", ids[CENTS["title"]], "--yes")
+    accept(home, id := ids["Seed first"])
+    assert {each["title"]: each["state"] for each in swept(home)[0]} == {
+        CENTS["title"]: "dismissed",
+        "Seed first": "accepted",
+    }
+    assert "Seed" not in at_session_start(home, "s1")
+    assert home.json("report", "--all")["active"] == []
+    home.run("export", id, "--out", home.path / "out", "--yes")
+    assert [file.name for file in (home.path / "out").iterdir()] == ["proposals.json"]
+    session(home, "later")
+    assert "Seed first" in home.run("sweep", "--days", 7).output
+    home.run("retire", id, "--yes")
+    assert "For you to do" not in home.run("sweep", "--all").output
+
+
+def test_what_is_written_down_after_it_was_read_is_no_longer_offered(home):
+    session(home, "a")
+    standard = {"statement": "Explain each rounding choice to the accountant.", "quote": QUOTE}
+    mark(home, facet(home, "a", lessons=[SEED], standards=[standard]))
+    offered = {"Seed first", standard["statement"].rstrip(".")}
+    assert offered <= home.proposals().keys()
+    home.write(".claude/CLAUDE.md", f"- {SEED['rule']}\n- {standard['statement']}\n")
+    assert swept(home)[0][0]["rejected_for"] == ["R7 already recorded (in ~/.claude/CLAUDE.md)"]
+    assert offered.isdisjoint(home.proposals())

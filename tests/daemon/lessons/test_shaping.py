@@ -155,3 +155,16 @@ def test_forgetting_erases_readings_and_all_that_came_of_them(home):
     home.run("sessions", "forget", "a", "--yes")
     assert not any(map(home.holds, ("zebra", "Zebra", "integer cents")))
     assert home.json("sweep", "--rejected")["lessons"] == []
+
+
+def test_shaping_sends_nothing_from_a_repository_that_was_not_chosen(home):
+    session(home, "a")
+    secret = "amounts in cents for the Acme takeover"
+    session(
+        home, "b", edit("/home/ann/bank/acme.py", "acme_amounts_cents = 1"), quote=secret, cwd="/home/ann/bank", days=1
+    )
+    everywhere = STANDARD | {"scope": "org"}
+    mark(home, facet(home, "a", standards=[everywhere]), facet(home, "b", standards=[everywhere | {"quote": secret}]))
+    (prompt,) = home.json("sweep", "--repo", "shop", "--dry-run")["prompts"]
+    assert QUOTE in prompt
+    assert "acme" not in prompt.lower()
