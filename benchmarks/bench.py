@@ -67,12 +67,7 @@ class Laptop:
         (path := self.data.with_name("rule.json")).write_text(json.dumps(_NEW_RULE))
         return str(path)
 
-    @cached_property
-    def first(self) -> Run:
-        return self.from_nothing()
-
     def caught_up(self) -> Self:
-        _ = self.first
         self.rules("sync")
         return self
 

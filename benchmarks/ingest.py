@@ -52,8 +52,10 @@ def measure(bench: Bench) -> Iterator[Row]:
         beside = f"{run.seconds:.2f} s and {rank:.2f} s{how}"
         yield Row(f"{name}, faster than `misfire rank`", rank / run.seconds, 10, beside, at_least=True)
 
-    large, grown = bench.large.first, bench.large.history.size / usual.history.size
-    beside = f"{large.seconds:.1f} s for {grown:.1f} times the bytes, scaled to ten"
+    loop, large = bench.large.json_loop(), bench.large.from_nothing()
+    beside, grown = f"{large.seconds:.1f} s and {loop.seconds:.1f} s", bench.large.history.size / usual.history.size
+    yield Row("Large history: first ingest, against the loop", large.seconds / loop.seconds, 1, beside)
+    beside = f"for {grown:.1f} times the bytes, scaled to ten"
     yield Row("Large history: first ingest, against the usual", large.seconds / first.seconds * 10 / grown, 12, beside)
     yield Row("Large history: first ingest, largest process", large.peak_mb, MAX_MB, unit=" MB")
     yield Row("Large history: that memory, against the usual", large.peak_mb / first.peak_mb, FLAT)
