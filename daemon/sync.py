@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from daemon.findings import chances, fires, setbacks, summary
+from daemon.findings import chances, fires, summary
 from daemon.findings.probes import Probe
 from daemon.ingest import activity, counts, history, reading, repos, scan, settled
 from daemon.ingest.commit import Committer
 from daemon.ingest.outcome import Outcome
 from daemon.ingest.reading import Piece, Task
+from daemon.lessons import trouble
 from daemon.lessons.source import from_readings
-from daemon.lessons.trouble import TROUBLE
 from daemon.mining import candidates, clues
 from daemon.mining.instructions import refresh
 from daemon.progress import Progress, shown, unseen
@@ -46,11 +46,10 @@ class Sync:
     outcome: Outcome = field(default_factory=Outcome)
 
     def __post_init__(self) -> None:
-        self._naming = repos.Naming(self.settings)
+        self._naming, wrappers = repos.Naming(self.settings), self.settings.wrappers
         self._followers = [MEMBERSHIP, repos.projection(self._naming)]
-        self._derivations = [activity.ACTIVITY, TROUBLE, clues.projection(self.settings.wrappers)]
-        self._derivations.append(setbacks.projection(self.settings.wrappers))
-        self._findings = [candidates.projection(self.settings.wrappers), fires.projection(self.settings.wrappers)]
+        self._derivations = [activity.ACTIVITY, trouble.projection(wrappers), clues.projection(wrappers)]
+        self._findings = [candidates.projection(wrappers), fires.projection(wrappers)]
 
     def catch_up(self, *, rebuild: bool = False, findings: bool = True) -> Outcome:
         """Without `findings`, mining and replay are left for the next one, if they have ever been done."""

@@ -21,8 +21,8 @@ class Friction(NamedTuple):
 def of(store: Store, sessions: list[SessionRow], baseline: int | None) -> Friction:
     """`sessions` are oldest first. One that spans the baseline is on neither side."""
     counted = history.occasions(sessions)
-    setbacks = {session: numbers for session, *numbers in store.execute("SELECT * FROM setbacks")}
-    working = [(session, setbacks.get(session.key, (0, 0))) for session in counted if session.calls]
+    troubles = {key: numbers for key, *numbers in store.execute("SELECT session, errors, reverts FROM trouble")}
+    working = [(session, troubles.get(session.key, (0, 0))) for session in counted if session.calls]
     read = {reading.session.key: len(reading.facet.friction) for reading in readings.latest(store, counted)}
     series = {
         "corrections": [(session, session.corrections) for session in counted if session.turns],

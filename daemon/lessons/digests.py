@@ -116,7 +116,7 @@ def _likest(entries: list[Entry], top: str, words: str, fewest: int) -> str:
 
 def _troubles(entries: list[Entry], top: str, scale: int) -> Iterator[_Line]:
     errors = [
-        (at, trouble.error_line(entry.result.output))
+        (at, trouble.error_line(entry.result.output) or "(no output)")
         for at, entry in enumerate(entries)
         if entry.result and trouble.is_error(entry) and (scale > 1 or type(entry.step) is Run)
     ]

@@ -18,8 +18,8 @@ def changes(home, *options):
 def test_corrections_errors_and_reverts_are_counted_per_session(home):
     early = {"days": -60}
     steps = [run("pytest", "1 failed", exit=1, **early), run("grep x y", exit=1, **early), run("sl", exit=127, **early)]
-    undoing = ["git -C api restore a.py", "git revert HEAD", "git checkout -- .", "git checkout main"]
-    steps += [run(command, **early) for command in [*undoing, "git restore --staged a", "echo git revert HEAD"]]
+    undoing = ["git -C api restore a.py", "git revert HEAD", "git checkout main -- a.py", "git checkout main"]
+    steps += [run(command, **early) for command in [*undoing, "git restore -S a", "echo git revert HEAD"]]
     session(home, "before", *steps, days=-60)
     home.claude("after", say("Add a coupon field"), run("ls"))
     assert changes(home) is None

@@ -10,7 +10,7 @@ from daemon.lessons.provenance import Provenance
 from store.sessions import Entry, Session
 from store.steps import Say
 from tests.daemon.lessons.support import QUOTE, facet, mark, queued, reply, session, stamps
-from tests.support import claude_lines, run, say
+from tests.support import claude_lines, run, say, when
 
 
 def digest(home, id):
@@ -123,3 +123,12 @@ def test_a_reading_of_an_earlier_stamp_leaves_the_session_queued(home):
     assert stamps(home)["a"] == "2-1"
     assert "stays queued" in mark(home, facet(home, "a", stamp="1-1"))[0]["reason"]
     assert queued(home) == ["a"]
+
+
+def test_a_digest_and_the_trend_count_the_same_reverts_and_errors(home):
+    exits = {"sudo git checkout .": 0, "git commit -m 'a; git revert it'": 0, "sl": 127, "grep x y": 1}
+    session(home, "a", *(run(command, exit=exit, days=-9) for command, exit in exits.items()), days=-9)
+    lines = [line.strip() for line in digest(home, "a").splitlines() if line.startswith(("  revert", "  error"))]
+    assert lines == ["revert: $ sudo git checkout .", "error: $ sl => (no output)"]
+    change = home.json("report", "--baseline-date", when(-4)[:10])["friction_change"]
+    assert (change["reverts"]["before"]["total"], change["errors"]["before"]["total"]) == (1, 1)
