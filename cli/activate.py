@@ -1,5 +1,6 @@
 """`rules activate`."""
 
+import shlex
 from typing import TYPE_CHECKING
 
 import click
@@ -55,9 +56,12 @@ def activate(wanted: tuple[str, ...], mode: "Mode | None", dry_run: bool, yes: b
         say("Nothing to change. Next: give --mode to change how a rule acts.", bold=True)
     elif dry_run:
         say(f"This would turn on {count(changes, 'rule')}. Next: run it again without --dry-run.", bold=True)
-    else:
+    elif paths.hook_folder().exists():
         done = f"{count(changes, 'rule is', 'rules are')} on, from your agent's next call."
-        say(f"{done} Next: `rules setup` installs the hooks, if you have not run it yet.", bold=True)
+        say(f"{done} Next: after a few sessions, `rules show {ids[0]}` says whether it helped.", bold=True)
+    else:
+        done = f"{count(changes, 'rule is', 'rules are')} on, but the hooks that tell your agent are not installed."
+        say(f"{done} Next: run `rules setup`.", bold=True)
 
 
 def _filed(name: str, entries: "dict[str, Entry]") -> str:
@@ -66,7 +70,7 @@ def _filed(name: str, entries: "dict[str, Entry]") -> str:
     if not lookup.matching(name, entries):
         raise UsageError(
             f"No rule in your rulebook has the id {name!r}.",
-            "File a rule with `rules propose` before turning it on. `rules list` shows the ids.",
+            f"If it is from the report, file it first: `rules propose {shlex.quote(name)}`. `rules list` has the rest.",
         )
     return lookup.one(name, entries)
 

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 import click
 
 from cli import confirm, options
+from cli.text import count, one_line, say
 
 if TYPE_CHECKING:
+    from cli.rulebook.names import Names
     from daemon.ingest.history import Selection
 
 
@@ -46,8 +48,8 @@ def export(
 ) -> None:
     """Take results to a folder, a pull request or a team.
 
-    Give ids from the report or your rulebook. With none, the report's offered rows are exported, with its workflows
-    and skills. No secret, home path or e-mail address is written.
+    Give ids from the report or your rulebook. With none, the report's rows are exported, with its workflows and
+    skills, but not the rules that you have filed. No secret, home path or e-mail address is written.
     """
     if [out, branch, team].count(None) != 2:
         raise click.UsageError("Give one of --out DIR, --branch NAME and --team FILE.")
@@ -67,7 +69,20 @@ def export(
             return
         results = export_items.gather(opened, names, wanted, quotes=quotes)
         history = names.report().history
+        if not (wanted or as_json):
+            _name_filed(names)
         if out is not None:
             export_to.folder(run, out, results, history)
         elif branch is not None:
             export_to.branch(run, branch, export_to.checkout(opened.store, selection), results, history)
+
+
+def _name_filed(names: "Names") -> None:
+    """Filing takes a rule off the report, so an export of the report would drop it without a word."""
+    from daemon.rulebook import book, marks
+
+    repo = names.report().history.repo
+    own = (entry for entry in names.entries.values() if entry.in_play and entry.book == book.PERSONAL)
+    if ids := [entry.id for entry in own if repo is None or marks.meet(entry.rule.scope_repos, [repo])]:
+        left_out = f"Left out: {count(len(ids), 'rule')} that you have filed"
+        say(f"{left_out}, which only an export by id takes: {one_line(' '.join(ids))}", fg="yellow")

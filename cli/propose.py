@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from daemon.rulebook.filing import Filing
 
 _IDS_IN_A_HINT = 7
+_NOTHING_YET = "Nothing was filed. Next: `rules report --all` looks through all your history."
 
 
 @click.command(epilog="Example: rules propose 7f3a my-rule.toml")
@@ -80,7 +81,7 @@ def propose(
     if as_json:
         print_json({"dry_run": dry_run, "rules": [rule_text.filing_as_json(filing) for filing in filings]})
     else:
-        say(_last_line(filings, dry_run), bold=True)
+        say(_last_line(filings, dry_run) if names.entries or filings or rows else _NOTHING_YET, bold=True)
     if any(filing.outcome == "failed" for filing in filings):
         click.get_current_context().exit(1)
 

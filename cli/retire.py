@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 _MAX_REASON = 400
 _EFFECTS = {
-    "active": "It is on, and stops with your agent's next call.",
+    "active": "It is on. Retiring turns it off, from your agent's next call.",
     "proposed": "It is proposed, and will not be offered again.",
-    "candidate": "It is a candidate. Neither it nor a twin of it will be offered again.",
+    "candidate": "It is a candidate. Neither it nor a rule that does the same will be offered again.",
     "retired": "Already retired.",
     "superseded": "Already off: a newer version superseded it. `rules show` names that one.",
 }
@@ -101,4 +101,6 @@ def _retire(
     elif dry_run:
         say(f"This would retire {count(len(changed), 'rule')}. Next: run it again without --dry-run.", bold=True)
     else:
-        say(f"Retired {count(len(changed), 'rule')}. If you change your mind: `rules activate ID`.", bold=True)
+        undo = f"`rules activate {changed[0]}` turns it on after all"
+        then = "`rules list` shows your rulebook" if changed[1:] else undo
+        say(f"Retired {count(len(changed), 'rule')}. Next: {then}.", bold=True)

@@ -30,7 +30,7 @@ def show(report: Report, results: Results, summary: dict[str, Any], flags: str, 
         for section in everything(report, results, flags):
             layout.section(section)
     else:
-        for number, proposal in enumerate(sorted(report.offered[:FIRST_SCREEN], key=_reach), start=1):
+        for number, proposal in enumerate(in_order(report.offered)[:FIRST_SCREEN], start=1):
             report_rows.show(number, proposal, flags=_needed(proposal, flags))
         for section in report_team.sections(results.team, full=False):
             layout.section(section)
@@ -46,6 +46,11 @@ def opening(report: Report, results: Results, summary: dict[str, Any], *, demo: 
     lines += report_results.headline(results, full=full) + report_team.headline(results)
     lines += [Line(f"{sentence} `rules status` has the details.", "warning") for sentence in damage.sentences(summary)]
     return lines + [Line(problem, "warning") for problem in report.unreadable]
+
+
+def in_order(offered: list[Proposal]) -> list[Proposal]:
+    """The first screen's rows as it numbers them, then the rest by rank."""
+    return [*sorted(offered[:FIRST_SCREEN], key=_reach), *offered[FIRST_SCREEN:]]
 
 
 def _reach(proposal: Proposal) -> tuple[bool, int]:
@@ -93,7 +98,7 @@ def next_step(report: Report, flags: str, *, full: bool, demo: bool) -> str:
         return "run `rules report` once you have some sessions of your own."
     more = 0 if full else len(report.offered[FIRST_SCREEN:])
     if report.offered or report.decided("declared_unbroken"):
-        rest = f"{count(more, 'more rule')} and the rest" if more else "the rest"
+        rest = f"{count(more, 'more rule')} and the details" if more else "the details"
         shown_whole = full or not (report.history.sessions or report.offered)
         return f"answer each with `rules propose{flags}`" + ("." if shown_whole else f", or add --full to see {rest}.")
     if any(proposal.ruling.reason == "it is already proposed" for proposal in report.proposals):
@@ -113,7 +118,7 @@ def _summary(report: Report) -> list[Line]:
     lines.append(Line(" ".join(parts)))
     counts = {
         "declared but not broken": len(report.decided("declared_unbroken")),
-        "skipped as rare, harmless, over or covered": len(report.skipped),
+        "skipped as rare, harmless, outdated or covered": len(report.skipped),
     }
     if any(counts.values()):
         others = ", ".join(f"{n:,} {words}" for words, n in counts.items() if n)

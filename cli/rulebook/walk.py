@@ -8,7 +8,7 @@ import click
 import tomli_w
 
 from cli import confirm, workspace
-from cli.reporting import report_rows
+from cli.reporting import report_rows, report_text
 from cli.rulebook import rule_text
 from cli.rulebook.names import Names
 from cli.text import count, one_line, say
@@ -24,7 +24,7 @@ _ANSWERS = ("yes", "no", "edit", "later", "quit")
 
 def waiting(names: Names) -> tuple[list[Proposal], list[Proposal]]:
     """The rows that have had no answer: those worth turning on, and those declared but not broken."""
-    return names.report().offered, names.report().decided("declared_unbroken")
+    return report_text.in_order(names.report().offered), names.report().decided("declared_unbroken")
 
 
 def _answer(typed: str) -> str:

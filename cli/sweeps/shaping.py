@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cli.sweeps.unread import sweep_flags
-from cli.text import count, one_line, print_json, say
+from cli.text import count, one_line, print_json, say, verbatim
 from cli.workspace import Workspace
 from daemon import userfiles
 from daemon.ingest import history
@@ -30,7 +30,7 @@ def show(opened: Workspace, selection: Selection, files: tuple[Path, ...], as_js
         listed = [{"id": id, "kind": waiting[id].kind, "text": text} for id, text in items.items()]
         print_json({"instructions": questions.prompt("shaping"), "items": listed, "waiting": len(waiting)})
     elif items:
-        say("\n".join([questions.prompt("shaping"), *items.values()]))
+        verbatim("\n".join([questions.prompt("shaping"), *items.values()]))
         say(f"\nThese are {len(items):,} of {len(waiting):,}. Next: `rules sweep --checks FILE{flags}`.", bold=True)
     else:
         say(f"Nothing waits for a check. Next: `rules sweep --no-reader{flags}`.", bold=True)

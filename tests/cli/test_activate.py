@@ -34,6 +34,14 @@ def test_a_rule_that_cannot_hold_a_call_is_refused_that_mode_and_nothing_changes
     assert enforced(home) == {}
 
 
+def test_setup_is_the_next_step_only_while_there_are_no_hooks(home):
+    home.claude("s", run("ls"))
+    id = propose(home, command("No npm", "npm"))["id"]
+    assert "Next: run `rules setup`" in home.run("activate", id, "--yes").output
+    home.run("setup", "--yes", "--no-service")
+    assert f"`rules show {id}`" in home.run("activate", id, "--mode", "pause", "--yes").output
+
+
 def test_a_candidate_must_be_filed_first(home):
     home.claude("s", run("git reset --hard"))
     assert "rules propose" in home.run("activate", candidate(home, "git-reset-hard"), "--yes", exit_code=2).output

@@ -45,6 +45,13 @@ def test_the_report_s_rows_become_files_that_load_as_they_are(home, out):
     assert home.json("export", "--out", out, "--yes")["files"] == []
 
 
+def test_an_export_of_the_report_names_the_filed_rules_that_it_leaves_out(home, out):
+    force_pushes(home, SHOP)
+    id = propose(home, command("No npm", "npm"))["id"]
+    assert f"only an export by id takes: {id}" in home.run("export", "--out", out, "--dry-run").output
+    assert "Left out" not in home.run("export", id, "--out", out, "--dry-run").output
+
+
 def test_nothing_is_written_without_a_yes(home, out):
     force_pushes(home, SHOP)
     assert "CLAUDE.md" in home.run("export", "--out", out, "--dry-run").output

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import select
 import sys
 
@@ -109,3 +110,15 @@ def test_activating_asks_first(home, typed, exit_code, state):
     terminal.answer("Turn on 1 rule?", typed)
     terminal.end(exit_code)
     assert states(home) == {id: state}
+
+
+def test_the_walk_takes_the_rows_in_the_report_s_order(home):
+    for n in range(6):
+        home.claude(f"s{n}", run("timeout 5 make", "zsh: command not found: timeout", 127))
+    home.claude("r", run('git commit -m "Use `main`"', "zsh:1: command not found: main"))
+    shown = re.findall(r"Turn on +rules propose (\w+)", home.run("report").output)
+    terminal = Terminal(home, "propose")
+    asked = "".join(terminal.answer(QUESTION, "\n") for _ in shown)
+    terminal.end()
+    assert len(shown) > 1
+    assert re.findall(r"Turn on +rules propose (\w+)", asked) == shown
