@@ -11,7 +11,7 @@ report: .venv/.run
 	@$(BIN)/rules report $(ARGS)
 
 test: .venv/.test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
 
 docs: .venv/.run
 	$(BIN)/python -m docs.generate

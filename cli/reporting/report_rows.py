@@ -115,8 +115,8 @@ def _cost(proposal: Proposal) -> str:
             parts.append(f"{share} went wrong: `{one_line(failed[-1].failure, 90)}`.")
     if undone := [fire for fire in fires if fire.undo]:
         parts.append(f"The agent had to go back {_times(len(undone))}: `{one_line(undone[-1].undo, 70)}`.")
-    if failed and (repairs := [seen.repair for seen in evidence.sightings if seen.repair]):
-        parts.append(f"What then worked: `{one_line(min(repairs, key=len), 90)}`.")
+    if failed and proposal.repair:
+        parts.append(f"What then worked: `{one_line(proposal.repair, 90)}`.")
     if parts or proposal.origin != "observed" or evidence.sightings:
         return " ".join(parts)
     return f"None seen, but {proposal.ruling.reason}."

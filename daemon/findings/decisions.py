@@ -78,7 +78,9 @@ def _act_suffices(check: Check, evidence: Evidence) -> str:
     if weighing.harm == "irreversible" and unbidden:
         return "it cannot be undone"
     if unbidden >= weighing.needs and weighing.shown_by == "act":
-        return "it fails silently" if weighing.harm == "misleading" else "it keeps happening"
+        return (
+            "it fails silently" if weighing.harm == "misleading" and not weighing.retry_of_rx else "it keeps happening"
+        )
     if unbidden >= weighing.needs and weighing.shown_by == "habit" and len(evidence.kept) >= 2 * len(evidence.fired):
         return "it breaks this project's habit"
     return ""

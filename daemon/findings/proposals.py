@@ -1,5 +1,6 @@
 """One row of the report: a candidate, its evidence, and the decision on it."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from daemon.engine.schema import Rule
@@ -56,6 +57,14 @@ class Proposal(NamedTuple):
         """In how many sessions the person refused what it requires, if that outweighs their asking for it."""
         sessions = len(self.evidence.resisted)
         return sessions if sessions >= max(decisions.ENOUGH_SESSIONS, 2 * len(self.evidence.objected)) else 0
+
+    @property
+    def repair(self) -> str:
+        """The usual one that its own miner saw. What followed an error may be chance, unless the rule names it."""
+        own = set(self.check.sightings)
+        repairs = Counter(seen.repair for seen in self.evidence.sightings if seen.repair and seen in own)
+        usual = min(repairs, key=lambda repair: (-repairs[repair], len(repair)), default="")
+        return usual if self.check.rule.lane != "error" or usual in self.rule.statement else ""
 
     @property
     def troubled(self) -> list[SessionRow]:
