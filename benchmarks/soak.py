@@ -86,7 +86,10 @@ def _growing(samples: list[tuple[float, ...]]) -> list[str]:
 
 
 def _differing(laptop: Laptop, clean: Laptop) -> list[str]:
-    """Steps are compared as their sessions read: the log also keeps a half-finished step that was later revised."""
+    """Steps are compared as their sessions read: the log also keeps a half-finished step that was later revised.
+
+    The clean store had no hooks, so it has no outcomes of theirs.
+    """
 
     def contents(path: Path) -> dict[str, object]:
         with open_store(path) as store:
@@ -96,7 +99,9 @@ def _differing(laptop: Laptop, clean: Laptop) -> list[str]:
     with hook.installed(clean):
         clean.rules("sync")
     ours, theirs = (contents(each.data / "rules.db") for each in (laptop, clean))
-    return [f"{name} differs from a clean sync's" for name in theirs if ours[name] != theirs[name]]
+    return [
+        f"{name} differs from a clean sync's" for name in theirs if name != "outcomes" and ours[name] != theirs[name]
+    ]
 
 
 def main() -> None:

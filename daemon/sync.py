@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from daemon.findings import chances, fires, summary
+from daemon.findings import chances, fires, outcomes, summary
 from daemon.findings.probes import Probe
 from daemon.ingest import activity, counts, history, reading, repos, scan, settled
 from daemon.ingest.commit import Committer
@@ -49,7 +49,7 @@ class Sync:
         self._naming, wrappers = repos.Naming(self.settings), self.settings.wrappers
         self._followers = [MEMBERSHIP, repos.projection(self._naming)]
         self._derivations = [activity.ACTIVITY, trouble.projection(wrappers), clues.projection(wrappers)]
-        self._findings = [candidates.projection(wrappers), fires.projection(wrappers)]
+        self._findings = [candidates.projection(wrappers), fires.projection(wrappers), outcomes.projection()]
 
     def catch_up(self, *, rebuild: bool = False, findings: bool = True) -> Outcome:
         """Without `findings`, mining and replay are left for the next one, if they have ever been done."""
@@ -170,6 +170,7 @@ class Sync:
             if not (findings or erase.is_unscrubbed(store)) and "mined_at" in store.note(SUMMARY):
                 return
             self._replay(workers)
+            outcomes.catch_up(store)
             summary.save(store)
             with store.lock():
                 if erase.is_unscrubbed(store):

@@ -12,8 +12,9 @@ from cli.text import HOST_TITLES, day, iso, one_line, print_json, say
 from cli.workspace import Workspace
 from daemon.engine.schema import Rule
 from daemon.findings.effect import Effect, of_rules
+from daemon.findings.outcomes import of_rule
 from daemon.ingest.history import History, Selection, select
-from daemon.rulebook import citations, live
+from daemon.rulebook import citations
 from daemon.rulebook.backtest import Hit, backtest
 from daemon.rulebook.book import Entry
 from daemon.rulebook.drafts import Quote
@@ -56,7 +57,7 @@ def gather(opened: Workspace, names: Names, id: str, selection: Selection) -> Pa
         quotes = [Quote(each.text, each.at, source) for each in cited for source in each.sources or ()]
         successors = (other for other in names.entries.values() if id in other.supersedes and other.state == "proposed")
         hits = book_table.replayed(opened, [entry], history)[id]
-        page = Page(entry, True, rule, quotes, hits, history, next(successors, None), live.fires(store, id))
+        page = Page(entry, True, rule, quotes, hits, history, next(successors, None), of_rule(store, id))
         return page._replace(effect=next(iter(of_rules(store, [id])), None))
     draft = names.draft(id)
     unseen = rule.source == "catalogue" and not names.proposal(id)

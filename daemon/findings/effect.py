@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from daemon.findings import chances
+from daemon.findings import chances, outcomes
 from daemon.findings.change import Baseline, Change, Verdict
 from daemon.findings.probes import Probe
 from daemon.ingest import history
@@ -61,8 +61,8 @@ def of_rules(store: Store, ids: Iterable[str] | None = None) -> list[Effect]:
     sessions, recorded = history.everything(store)[::-1], live.recorded(store)
     speaking = {entry.id for entry in active if entry.rule.lane != "note"}
     heard: dict[str, list[LiveFire]] = defaultdict(list)
-    for fire in live.joined(store, [fire for fire in recorded if fire.rule in speaking]):
-        if fire.heard:
+    for fire in outcomes.of(store, recorded):
+        if fire.heard and fire.rule in speaking:
             heard[fire.rule].append(fire)
     fires, kept = _replayed(store, [probe.key for entry in active for probe in chances.probes(entry)])
     stopped = _stopped(recorded)

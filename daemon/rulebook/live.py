@@ -99,11 +99,6 @@ def recorded(store: Store) -> list[Fired]:
     return [unique[key] for key in sorted(unique)]
 
 
-def fires(store: Store, rule: str | None = None) -> list[LiveFire]:
-    """The live fires of one rule or of all, newest first. The store must have been synced once."""
-    return joined(store, [fire for fire in recorded(store) if rule in (None, fire.rule)])
-
-
 def joined(store: Store, some: list[Fired]) -> list[LiveFire]:
     """Newest first. Give all of a rule's fires in a session, or none."""
     by_session: dict[int, dict[str, list[Fired]]] = defaultdict(lambda: defaultdict(list))
@@ -111,7 +106,8 @@ def joined(store: Store, some: list[Fired]) -> list[LiveFire]:
         by_session[session_key(fire.host, fire.session_id)][fire.rule].append(fire)
     found = []
     for session, by_rule in by_session.items():
-        entries = sessions.load(store, session).entries if _is_stored(store, session) else []
+        has_steps = any(fire.content for own in by_rule.values() for fire in own) and _is_stored(store, session)
+        entries = sessions.load(store, session).entries if has_steps else []
         places = defaultdict(list)
         for index, entry in enumerate(entries):
             if step := as_seen(entry.step):

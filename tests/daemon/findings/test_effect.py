@@ -7,7 +7,20 @@ from daemon.service import news
 from daemon.settings import Settings
 from store.database import open_store
 from tests.cli.rulebooks import turned_on
-from tests.daemon.findings.stories import BAD, FORCE, GOOD, ON, counts, earlier, effect, later, live, sessions, turn_on
+from tests.daemon.findings.stories import (
+    BAD,
+    FORCE,
+    GOOD,
+    ON,
+    attempt,
+    counts,
+    earlier,
+    effect,
+    later,
+    live,
+    sessions,
+    turn_on,
+)
 from tests.daemon.hook.support import CHECK_FIRST, ERROR, NAME, NOTE, NPM, PRINT, ask, event
 from tests.support import bash, edit, fires, run, say
 
@@ -207,3 +220,15 @@ def test_a_rebuild_gives_the_same_effect(home):
     first = effect(home)
     home.run("sync", "--rebuild")
     assert effect(home) == first
+
+
+def test_what_followed_a_fire_is_kept_until_its_session_grows(home, monkeypatch):
+    turn_on(home, FORCE)
+    records = [say("go"), attempt(home, BAD, "s")]
+    home.claude("s", *records)
+    assert effect(home)["outcomes"]["unknown"] == 1
+    home.claude("s", *records, run(GOOD))
+    assert effect(home)["outcomes"]["heeded"] == 1
+    monkeypatch.delattr("daemon.rulebook.live.joined")
+    home.claude("other", say("hello"))
+    assert effect(home)["outcomes"]["heeded"] == 1

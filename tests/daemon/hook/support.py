@@ -126,7 +126,7 @@ def live_fires(home, rule=None):
     home.run("sync")
     with open_store(home.store) as store:
         live.catch_up(store)
-        return live.fires(store, rule)[::-1]
+        return [fire for fire in live.joined(store, live.recorded(store)) if rule in (None, fire.rule)][::-1]
 
 
 def replayed(home):

@@ -75,7 +75,7 @@ def test_a_fire_with_no_transcript_is_shown_at_once_and_logged_without_its_text(
     monkeypatch.setattr(live, "now", lambda: history.now() + 31 * history.DAY)
     with open_store(home.store) as store:
         live.catch_up(store)
-        assert [fire.detail for fire in live.fires(store)] == [""]
+        assert [fire.detail for fire in live.recorded(store)] == [""]
     assert not holds(home, "zanzibar")
     assert not list(home.data.glob("live/*.state"))
 
