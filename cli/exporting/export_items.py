@@ -12,7 +12,7 @@ from daemon.findings.exports.items import Item, LeftOut
 from daemon.findings.exports.plan import Results
 from daemon.lessons import merging
 from daemon.mining import candidates
-from daemon.rulebook import citations, marks
+from daemon.rulebook import marks
 from daemon.rulebook.backtest import backtest
 from daemon.rulebook.book import Entry
 from store.errors import RulesError
@@ -59,10 +59,7 @@ def of_id(opened: Workspace, names: Names, id: str, *, quotes: bool) -> Item:
 def _filed(opened: Workspace, names: Names, entry: Entry, quotes: bool) -> Item:
     if entry.erased:
         raise RulesError(f"{entry.id} was erased with its sessions.", "Export the other rules without it.")
-    said = [cited.text for cited in citations.of(opened.store, entry.id) if cited.kind == "quote"]
-    said += items.sources_of(opened.store, check) if (check := names.checks.get(entry.candidate)) else []
-    if entry.origin == "asserted" and not said:  # its sessions are gone, so nothing shows that it is not a quote
-        said = [entry.rule.statement]
+    said = items.said_for(opened.store, entry, names.checks.get(entry.candidate))
     # Filing adds examples from history to a rule's own.
     rule = names.rule(entry.id) if quotes or not items.is_authored(entry.rule, entry.origin) else entry.rule
     rule = rule.model_copy(update={"mode": entry.mode if entry.state == "active" else entry.suggested_mode})

@@ -71,15 +71,18 @@ def block_candidates(report: Report) -> Section:
     items: list[Block] = []
     for proposal, regretted in report.block_candidates:
         share = f"{regretted:,} of the {len(proposal.evidence.fired):,} sessions in which it fired"
-        items.append(Item(f"{proposal.rule.title}: undone, refused or questioned in {share}.", proposal.check.id))
+        text = f"{proposal.rule.title}: undone, refused or questioned in {share}."
+        examples = tuple(Line(f"`{one_line(fire.detail, 100)}`", "quiet") for fire in proposal.examples)
+        items.append(Item(text, proposal.check.id, examples))
     return Section("Worth blocking", items)
 
 
 def workflows(report: Report) -> Section:
-    return Section(
-        "Repeated workflows",
-        [Item(f"`{one_line(w.chain)}` in {count(w.sessions, 'session')} of {w.repo}") for w in report.workflows],
-    )
+    items: list[Block] = []
+    for repo, chain, sessions, others in report.workflows:
+        text = f"`{one_line(chain)}` in {count(sessions, 'session')} of {repo}"
+        items.append(Item(text, below=tuple(Line(f"`{one_line(other)}`", "quiet") for other in others)))
+    return Section("Repeated workflows", items)
 
 
 def skipped(report: Report) -> Section:

@@ -24,11 +24,20 @@ _IDS_IN_A_HINT = 7
 
 
 class Result:
-    def __init__(self, store: Store, report: Report, swept: Swept, problems: list[str], calls: int, sent: int) -> None:
+    def __init__(
+        self,
+        store: Store,
+        report: Report,
+        swept: Swept,
+        problems: list[str],
+        calls: int,
+        sent: int,
+        hosts: tuple[str, ...],
+    ) -> None:
         self.report, self.swept, self.problems, self.calls, self.sent = report, swept, problems, calls, sent
         sessions = report.history.sessions
         waiting = queue.unread(store, sessions)
-        self.backlog = queue.backlog(store, waiting)
+        self.backlog = queue.backlog(store, waiting, hosts)
         self.given_up = len(sweep.given_up(store, [each.session for each in waiting]))
         self.last = record.last(store)
         selected = set(sessions)

@@ -96,7 +96,8 @@ def run(
         else:
             swept = record.leave(store, lessons, 0, 0, None)
     with store.snapshot():
-        result = sweep_text.Result(store, workspace.report(sending.opened, selection, files), swept, problems, *sent)
+        report = workspace.report(sending.opened, selection, files)
+        result = sweep_text.Result(store, report, swept, problems, *sent, selection.hosts)
         if sending.as_json:
             print_json(sweep_text.as_json(result, rejected))
         else:

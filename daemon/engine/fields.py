@@ -27,9 +27,9 @@ def _lowered(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-def _one_line(text: str) -> str:
-    """Titles that look the same must be the same."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+def _one_line(value: object) -> object:
+    """Titles that look the same must be the same. That can lengthen one, so it comes before the length is checked."""
+    return unicodedata.normalize("NFC", " ".join(value.split())) if isinstance(value, str) else value
 
 
 def _pattern(pattern: str) -> str:
@@ -44,7 +44,7 @@ def _command(text: str) -> str:
 
 
 OneOrMany = BeforeValidator(_listed)
-OneLine = AfterValidator(_one_line)
+OneLine = BeforeValidator(_one_line)
 AnyCase = BeforeValidator(_lowered)
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]

@@ -14,6 +14,8 @@ class Workflow(NamedTuple):
     repo: str
     chain: str
     sessions: int
+    others: list[str]
+    """How else it was run."""
 
 
 class Request(NamedTuple):
@@ -38,14 +40,20 @@ def _frequent(habits: list[Habit], kind: str, selected: dict[int, SessionRow]) -
 
 
 def workflows(habits: list[Habit], selected: dict[int, SessionRow]) -> list[Workflow]:
-    return [Workflow(habit.repo, habit.text, count) for habit, count in _frequent(habits, "workflow", selected)]
+    frequent = _frequent(habits, "workflow", selected)
+    return [Workflow(habit.repo, habit.text, count, _others(habit, selected)) for habit, count in frequent]
+
+
+def _others(habit: Habit, selected: dict[int, SessionRow]) -> list[str]:
+    """Its latest two other spellings."""
+    spellings = dict.fromkeys(s.quote or s.detail for s in reversed(habit.sightings) if s.session in selected)
+    return [text for text in spellings if text != habit.text][:2]
 
 
 def requests(habits: list[Habit], selected: dict[int, SessionRow]) -> list[Request]:
     found: list[Request] = []
     for habit, count in _frequent(habits, "request", selected):
-        said = dict.fromkeys(seen.quote for seen in reversed(habit.sightings) if seen.session in selected)
-        row = Request(habit.repo, habit.text, count, [text for text in said if text != habit.text][:2], "propose")
+        row = Request(habit.repo, habit.text, count, _others(habit, selected), "propose")
         skills = [
             each for each in habits if each.kind == "skill" and each.repo in ("", habit.repo) and _serves(each, habit)
         ]

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.cli.rulebooks import propose
 from tests.cli.teams import contents
 from tests.daemon.lessons.support import CENTS, QUOTE, facet, mark, session
 
@@ -46,3 +47,37 @@ def test_a_lesson_that_no_file_can_hold_is_named(home):
     files, output = exported(home, route="lint")
     assert list(files) == ["proposals.json"]
     assert "Left out" in output
+
+
+@pytest.mark.parametrize("route", ["path_rule", "skill", "memory"])
+def test_lessons_whose_file_names_would_clash_each_get_a_file(home, route):
+    rules = {"C++ tests": "Link gtest statically.", "C# tests": "Give xunit a fresh fixture."}
+    lessons = [
+        CENTS | {"title": title, "rule": rule, "route": route, "target": "src/**"} for title, rule in rules.items()
+    ]
+    session(home, "s")
+    mark(home, facet(home, "s", lessons=lessons))
+    ids = [lesson["id"] for lesson in home.json("sweep")["lessons"]]
+    home.run("export", *ids, "--out", out := home.path / "out", "--yes")
+    written = b"".join(data for path, data in contents(out).items() if path != "proposals.json").decode()
+    assert all(rule in written for rule in rules.values())
+
+
+def test_repositories_whose_folder_names_would_clash_stay_apart(home):
+    notes = {"商店": "Seed the catalogue.", "博客": "Resize each picture."}
+    ids = [
+        propose(home, {"title": text, "statement": text, "delivery": "session_context", "scope_repos": [repo]})["id"]
+        for repo, text in notes.items()
+    ]
+    home.run("export", *ids, "--out", out := home.path / "out", "--yes")
+    files = [data.decode() for path, data in contents(out).items() if path.endswith("CLAUDE.md")]
+    assert sorted([text in file for text in notes.values()] for file in files) == [[False, True], [True, False]]
+
+
+def test_a_filed_lesson_that_quotes_a_forgotten_session_is_not_exported(home):
+    session(home, "s")
+    mark(home, facet(home, "s", lessons=[CENTS | {"rule": QUOTE, "admit": ["A3"]}]))
+    (id,) = [rule["id"] for rule in home.json("propose", "--yes")["rules"]]
+    home.run("sessions", "forget", "s", "--yes")
+    assert "--quotes" in home.run("export", id, "--out", out := home.path / "out", "--yes").output
+    assert b"amounts go in" not in b"".join(contents(out).values())

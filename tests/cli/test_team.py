@@ -143,3 +143,9 @@ def test_export_replaces_only_a_bundle(mates):
     ann.run("export", "--team", ann.path / "new.json", "--dry-run")
     assert notes.read_text() == "{}"
     assert not (ann.path / "new.json").exists()
+
+
+def test_a_session_with_a_wrong_clock_costs_no_bundle(mates):
+    ann, bob = mates
+    session(ann, "future", cwd=str(ann.top), days=40 * 365)
+    assert bob.json("report", "--team", bundle(ann))["team"]["sessions"] == 4

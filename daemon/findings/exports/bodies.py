@@ -1,7 +1,6 @@
 """A rule as others may see it. Its check is never altered: one that gives something away is not shared."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -9,6 +8,7 @@ from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import MAX_STATEMENT, MAX_TITLE, Case, Examples, Rule
 from daemon.findings.exports import private
 from daemon.findings.exports.quotes import Typed, words
+from daemon.mining.people.drafts import within
 from daemon.rulebook import cases, marks
 
 _WORDING = ("did", "what", "when", "do", "why")
@@ -27,14 +27,15 @@ def shareable(rule: Rule, typed: Iterable[str] | None) -> Rule:
     for name in ("examples", "supersedes_rule_id"):
         body.pop(name, None)
     _drop_private_hints(body, mined=typed is not None)
-    if found := next(filter(None, map(private.held_by, _texts({k: body[k] for k in body.keys() - _PROSE}))), ""):
-        raise PrivateError(f"its check holds {found}")
+    for text in _texts({name: value for name, value in body.items() if name not in _PROSE}):
+        if found := private.held_by(text):
+            raise PrivateError(f"its check holds {found}")
     if typed is not None:
         _reword(body, Typed(typed), is_note=rule.lane == "note")
     if path := marks.declared_in(rule):
         _cite_from_the_top(body, path)
     body |= {name: private.throughout(body[name]) for name in _PROSE if name in body}
-    body |= {"title": private.line(body["title"])[:MAX_TITLE], "statement": body["statement"][:MAX_STATEMENT]}
+    body |= {"title": within(private.line(body["title"]), MAX_TITLE), "statement": body["statement"][:MAX_STATEMENT]}
     if not (body["title"] and body["statement"].strip()):
         raise PrivateError("its wording has no visible text")
     shared = Rule.model_validate(body)
@@ -57,7 +58,7 @@ def _reword(body: dict[str, Any], typed: Typed, *, is_note: bool) -> None:
         title = ""
     if not statement and (is_note or not title):
         raise PrivateError("it is worded as you typed it (--quotes allows that)")
-    body["title"] = title or (statement if len(statement) <= MAX_TITLE else statement[: MAX_TITLE - 1] + "…")
+    body["title"] = title or within(statement, MAX_TITLE)
     body["statement"] = statement or f"{title.rstrip('.')}."
     for name in _WORDING:
         if typed.holds(body.get(name, "")):
@@ -91,9 +92,3 @@ def _texts(value: Any) -> Iterator[str]:
     elif isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from _texts(inner)
-
-
-def slug(text: str, most: int = 48) -> str:
-    """For a file, a skill or a make target. Empty if the text has no ASCII letter or digit."""
-    whole = "-".join(re.findall(r"[a-z0-9]+", text.lower().replace("'", "")))
-    return whole if len(whole) <= most else whole[: most + 1].rpartition("-")[0] or whole[:most]

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection
 
-from daemon.findings.exports import bodies, markdown, trees
+from daemon.findings.exports import markdown, trees
 from daemon.findings.exports.items import Item
 from daemon.findings.exports.quotes import words
 from daemon.findings.exports.trees import Tree
@@ -51,10 +51,6 @@ def _line(item: Item) -> str:
     return markdown.text(statement) if repeats else f"**{markdown.text(title)}.** {markdown.text(statement)}"
 
 
-def file_name(item: Item) -> str:
-    return f"{bodies.slug(item.rule.title) or item.id}.md"
-
-
 def path_rule(item: Item) -> str:
     text = markdown.document(item.text) or f"- {_line(item)}"
     return f"---\npaths: {json.dumps([item.paths])}\n---\n\n{text}\n\n{markdown.comment(item.id, item.evidence)}\n"
@@ -62,9 +58,8 @@ def path_rule(item: Item) -> str:
 
 def memory(item: Item) -> str:
     rule = item.rule
-    name = file_name(item).removesuffix(".md")
     lines = [
-        markdown.front_matter(name=name, description=rule.title, type="feedback"),
+        markdown.front_matter(name=item.name, description=rule.title, type="feedback"),
         f"{markdown.document(item.text or rule.statement)}\n",
         f"**Why:** {markdown.text(' '.join(filter(None, (rule.why, item.evidence))))}\n",
         *([f"**How to apply:** {markdown.text(item.when)}\n"] if item.when else []),
@@ -74,7 +69,7 @@ def memory(item: Item) -> str:
 
 def with_index(items: list[Item], old: bytes | None) -> bytes:
     entries = {
-        item.id: [f"- [{markdown.text(item.rule.title)}]({file_name(item)})", f"  {markdown.comment(item.id)}"]
+        item.id: [f"- [{markdown.text(item.rule.title)}]({item.name}.md)", f"  {markdown.comment(item.id)}"]
         for item in items
     }
     return markdown.with_block(old, "", entries)

@@ -8,16 +8,18 @@ from typing import Literal, NamedTuple
 from daemon.engine.schema import Rule
 from daemon.findings.exports import bodies, private
 from daemon.findings.proposals import Proposal
-from daemon.lessons.source import LESSON, READER
+from daemon.lessons.source import FILED_LESSONS, LESSON, READER
 from daemon.mining.check import Check
-from daemon.rulebook import marks
-from daemon.rulebook.book import is_to_do
+from daemon.rulebook import citations, marks
+from daemon.rulebook.book import Entry, is_to_do
 from daemon.rulebook.drafts import WRITTEN
 from store import sessions
 from store.database import Store
 from store.steps import Run, Say
 
 Place = Literal["project", "path", "memory", "skill", "elsewhere"]
+
+_MAY_QUOTE = (*FILED_LESSONS, READER, "retyped")
 
 
 class Item(NamedTuple):
@@ -34,6 +36,8 @@ class Item(NamedTuple):
     paths: str = ""
     """The glob of a path-scoped rule."""
     when: str = ""
+    name: str = ""
+    """Of its own file or skill. The plan gives it one that no other item has."""
 
 
 class LeftOut(NamedTuple):
@@ -71,6 +75,15 @@ def of_row(store: Store, proposal: Proposal, *, quotes: bool, instead: Rule | No
 
 def said_in(store: Store, proposal: Proposal) -> list[str]:
     return [*sources_of(store, proposal.check), *(seen.quote for seen in proposal.evidence.quotes)]
+
+
+def said_for(store: Store, entry: Entry, check: Check | None) -> list[str]:
+    """Of a filed rule. `check` is its candidate, if that is still found."""
+    said = [cited.text for cited in citations.of(store, entry.id) if cited.kind == "quote"]
+    said += sources_of(store, check) if check else []
+    if not said and (entry.origin == "asserted" or entry.rule.source in _MAY_QUOTE):
+        return [entry.rule.statement]  # its sessions are gone, so nothing shows that it is not a quote
+    return said
 
 
 def sources_of(store: Store, check: Check) -> list[str]:

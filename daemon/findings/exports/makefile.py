@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from daemon.engine import programs, shell
-from daemon.findings.exports import bodies, private
+from daemon.findings.exports import private, slugs
 from daemon.findings.exports.trees import UnwritableError
 from daemon.mining.check import Sighting
 
@@ -74,7 +74,7 @@ def _escaped(word: str) -> str:
 def _name(words: Words) -> str:
     program, *rest = [word for word in words if "=" not in word]
     plain = [word for word in rest[:2] if _SUBCOMMAND.fullmatch(word) and word not in ("run", "exec")]
-    return bodies.slug(plain[0] if plain else program.rpartition("/")[2], 20) or "run"
+    return slugs.of(plain[0] if plain else program.rpartition("/")[2], 20) or "run"
 
 
 def content(targets: list[Target], old: bytes | None) -> bytes:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from daemon.findings.exports import bodies, instructions, makefile, private, rulefiles, skills, trees
+from daemon.findings.exports import instructions, makefile, private, rulefiles, skills, slugs, trees
 from daemon.findings.exports.items import Item, LeftOut
 from daemon.findings.exports.makefile import Target
 from daemon.findings.exports.skills import Skill
 from daemon.findings.exports.trees import Edit, Tree, UnwritableError, Write
 from daemon.findings.report import Report
-from daemon.mining.check import Habit, Sighting
+from daemon.mining.check import Habit, Sighting, id_of
 from daemon.rulebook import marks
 from store.database import Store
 
@@ -37,7 +37,7 @@ class Results:
         def seen(habit: Habit) -> list[Sighting]:
             return [sighting for sighting in habit.sightings if sighting.session in selected]
 
-        for repo, chain, sessions in (w for w in report.workflows if w.sessions >= makefile.ENOUGH_SESSIONS):
+        for repo, chain, sessions, _ in (w for w in report.workflows if w.sessions >= makefile.ENOUGH_SESSIONS):
             if target := makefile.target(seen(by_text["workflow", repo, chain]), sessions, quotes=quotes):
                 self.targets.append((repo, target))
             else:
@@ -51,6 +51,8 @@ class Plan:
     def __init__(self, tree: Tree, results: Results, hook_settings: HookSettings) -> None:
         self._tree, self._results, self._hook_settings = tree, results, hook_settings
         self._writes: dict[str, Write] = {}
+        names = slugs.distinct({item.id: item.rule.title for item in results.items})
+        self._items = [item._replace(name=names[item.id]) for item in results.items]
         self.left_out = list(results.left_out)
         self.shared: list[Item] = []
         """The rules that reach the project."""
@@ -66,15 +68,16 @@ class Plan:
             self._add(PROPOSALS, "rules for `rules propose`", partial(_proposals, results.items))
         named = {name for item in results.items for name in item.rule.scope_repos}
         repos = [repo] if repo else sorted(named.union(name for name, _ in (*results.targets, *results.skills)))
+        folders = slugs.distinct({id_of(name): private.line(name) for name in repos})
         for name in repos or [""]:
-            top = f"{bodies.slug(private.line(name)) or 'repository'}/" if len(repos) > 1 else ""
-            items = [item for item in results.items if repo or _holds_in(item, name)]
+            top = f"{folders[id_of(name)]}/" if len(repos) > 1 else ""
+            items = [item for item in self._items if repo or _holds_in(item, name)]
             self._project(top, name, items, [skill for of, skill in results.skills if of == name])
             self._memories(top, [item for item in items if item.place == "memory" and not item.written_down])
 
     def for_branch(self, repo: str) -> None:
         items = []
-        for item in self._results.items:
+        for item in self._items:
             if not _holds_in(item, repo):
                 self.left_out.append(LeftOut(named(item), "it is for another repository"))
             elif item.place == "memory":
@@ -102,7 +105,7 @@ class Plan:
             for folder in folders:
                 self._add(f"{top}{folder}/skills/{skill.name}/SKILL.md", "a skill", partial(_new, skill.text))
         for item in (item for item in items if item.place == "path"):
-            path, text = f"{top}.claude/rules/{instructions.file_name(item)}", instructions.path_rule(item)
+            path, text = f"{top}.claude/rules/{item.name}.md", instructions.path_rule(item)
             self._add(path, "a path-scoped rule", partial(_new, text))
         elsewhere = (item for item in items if item.place == "elsewhere")
         self.left_out += [
@@ -114,7 +117,7 @@ class Plan:
         folder = f"{top}{instructions.MEMORY}"
         for item in items:
             text = instructions.memory(item)
-            self._add(f"{folder}/{instructions.file_name(item)}", "a memory", partial(_new, text))
+            self._add(f"{folder}/{item.name}.md", "a memory", partial(_new, text))
         if items:
             self._add(f"{folder}/MEMORY.md", "their index lines", partial(instructions.with_index, items))
 

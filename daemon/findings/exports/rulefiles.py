@@ -9,7 +9,7 @@ from typing import Any
 import tomli_w
 
 from daemon.engine.schema import Rule
-from daemon.findings.exports import bodies, trees
+from daemon.findings.exports import slugs, trees
 from daemon.findings.exports.items import Item
 from daemon.findings.exports.trees import Tree
 from daemon.rulebook import marks
@@ -27,7 +27,7 @@ def path_of(item: Item, tree: Tree, top: str = "", taken: Collection[str] = ()) 
     for path in (path for path in paths if path.lower().endswith(".toml") and path not in taken):
         if marks.words(str(_table(trees.peek(tree, path)).get("title"))) == marks.words(item.rule.title) != []:
             return path
-    stem, used = bodies.slug(item.rule.title) or item.id, {path.lower() for path in (*paths, *taken)}
+    stem, used = slugs.of(item.rule.title) or item.id, {path.lower() for path in (*paths, *taken)}
     return f"{folder}/{stem}.toml" if f"{folder}/{stem}.toml" not in used else f"{folder}/{stem}-{item.id}.toml"
 
 
@@ -38,8 +38,12 @@ def content(item: Item, old: bytes | None) -> bytes:
         return old
     comment = "".join(f"# {line}\n" for line in textwrap.wrap(item.evidence, 110))
     text = _STRING_LINE.sub(_as_literal, tomli_w.dumps(body))
-    text = _STEPS.sub(lambda steps: f"    [{' '.join(map(str.strip, steps[1].split(chr(10)))).rstrip(', ')}]", text)
-    return (comment + text).encode()
+    return (comment + _STEPS.sub(_on_one_line, text)).encode()
+
+
+def _on_one_line(case: re.Match[str]) -> str:
+    steps = (step.strip().removesuffix(",") for step in case[1].rstrip("\n").split("\n"))
+    return f"    [{', '.join(steps)}]"
 
 
 def _body(rule: Rule) -> dict[str, Any]:
@@ -47,8 +51,13 @@ def _body(rule: Rule) -> dict[str, Any]:
     if rule.delivery == "agent_hook":
         del body["delivery"]
     for kind, found in body.get("examples", {}).items():
-        body["examples"][kind] = [case[0]["run"] if [*map(list, case)] == [["run"]] else case for case in found]
+        body["examples"][kind] = list(map(_shortest, found))
     return body
+
+
+def _shortest(case: list[dict[str, Any]]) -> object:
+    """A case that is one command, with no result, can be written as just that."""
+    return case[0]["run"] if len(case) == 1 and case[0].keys() == {"run"} else case
 
 
 def _as_literal(line: re.Match[str]) -> str:

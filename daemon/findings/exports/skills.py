@@ -8,7 +8,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from daemon.engine import programs, shell
-from daemon.findings.exports import bodies, markdown, private
+from daemon.findings.exports import markdown, private, slugs
 from daemon.findings.exports.items import Item
 from daemon.mining.check import Habit, Sighting, id_of
 from daemon.mining.habits import requests
@@ -50,7 +50,7 @@ def of_request(store: Store, habit: Habit, sightings: list[Sighting], *, quotes:
     typed = re.findall(r"[^\W\d_]+", private.line(habit.text))
     shared = [word for word in typed if word == "and" or set(requests.words(word)).intersection(habit.words)]
     task = " ".join(dict.fromkeys(shared)).removeprefix("and ").removesuffix(" and")
-    name = bodies.slug(task.replace(" and ", " ")) or f"task-{id_of(habit.repo, *habit.words)}"
+    name = slugs.of(task.replace(" and ", " ")) or f"task-{id_of(habit.repo, *habit.words)}"
     steps = [
         f"{_PURPOSES[shape]}: `{shape}`." if shape in _PURPOSES else f"Run `{shape}`."
         for shape in _usual(store, sightings)
@@ -68,7 +68,7 @@ def of_request(store: Store, habit: Habit, sightings: list[Sighting], *, quotes:
 
 
 def of_item(item: Item) -> Skill:
-    rule, name = item.rule, bodies.slug(item.rule.title) or f"task-{item.id}"
+    rule, name = item.rule, item.name
     description = f"{rule.title.rstrip('.')}. " + (f"Applies when: {item.when}" if item.when else rule.statement)
     lines = [
         markdown.front_matter(name=name, description=description),

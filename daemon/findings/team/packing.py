@@ -12,13 +12,15 @@ from daemon.findings.exports.quotes import Typed
 from daemon.findings.probes import Probe
 from daemon.findings.report import Report
 from daemon.findings.team.bundle import Bundle, Facet, Friction, Rule, Session, Standard
+from daemon.ingest import history
 from daemon.lessons import readings
 from daemon.lessons.readings import Reading
-from daemon.rulebook import book, citations, live, marks
+from daemon.rulebook import book, live, marks
 from store.database import Store
 from store.events import session_key
 
 _LONGEST = 2000
+_SKEW = 365 * history.DAY
 
 
 def of(store: Store, report: Report, wrappers: tuple[str, ...], *, quotes: bool = False) -> Bundle:
@@ -46,8 +48,8 @@ def of(store: Store, report: Report, wrappers: tuple[str, ...], *, quotes: bool 
                 id=private.line(row.id),
                 host=row.host,
                 repo=private.line(row.repo),
-                started=datetime.fromtimestamp(row.started // 1000, UTC),
-                ended=datetime.fromtimestamp(row.ended // 1000, UTC),
+                started=_time(row.started),
+                ended=_time(row.ended),
                 turns=row.turns,
                 calls=row.calls,
                 trouble=trouble[row.key],
@@ -60,14 +62,20 @@ def of(store: Store, report: Report, wrappers: tuple[str, ...], *, quotes: bool 
     )
 
 
+def _time(at: int) -> datetime:
+    """A session from a machine with a wrong clock must not cost the whole bundle."""
+    now = history.now()
+    return datetime.fromtimestamp((at if 0 <= at < now + _SKEW else now) // 1000, UTC)
+
+
 def _replayed(store: Store, report: Report, wrappers: tuple[str, ...]) -> Iterator[tuple[str, Rule, Counter[int]]]:
     """The checks in play or on offer. One that may not be shared is not named either."""
-    rows, cited = report.history.sessions, citations.everything(store)
+    rows, checks = report.history.sessions, {row.check.id: row.check for row in report.proposals}
     repos = {row.key: row.repo for row in rows}
     found = [
-        (entry.rule, entry.origin, [c.text for c in cited if c.id == entry.id and c.kind == "quote"])
+        (entry.rule, entry.origin, items.said_for(store, entry, checks.get(entry.candidate)))
         for entry in book.entries(store).values()
-        if entry.in_play
+        if entry.in_play and entry.rule.lane != "note"
     ]
     found += [(row.rule, row.origin, items.said_in(store, row)) for row in report.offered]
     found = [each for each in found if each[0].lane != "note" and marks.meet(each[0].scope_repos, set(repos.values()))]

@@ -1,6 +1,7 @@
 """From clues to a candidate: grouping by repository, wording within a rule's limits, and trying its examples."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
@@ -57,7 +58,11 @@ def as_sentence(words: str) -> str:
 
 
 def within(text: str, most: int) -> str:
-    return text if len(text) <= most else (text[: most - 1].rpartition(" ")[0] or text[: most - 1]).rstrip(",;:") + "…"
+    text = unicodedata.normalize("NFC", text)  # as a title is, which splits some Indic letters in two
+    if len(text) <= most:
+        return text
+    start = text[: most - 1]
+    return (start.rpartition(" ")[0] or start).rstrip(",;:") + "…"
 
 
 def sighting(clue: Clue[Any]) -> Sighting:

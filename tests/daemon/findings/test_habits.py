@@ -37,11 +37,13 @@ def test_tasks_that_only_begin_alike_are_no_request(home):
 def test_a_chain_is_counted_once_a_session_and_looking_around_is_none(home):
     for day in range(4):
         chains = ["cd api && make build && make test"] * 3 + ["git status && git diff && ls"]
+        chains[0] += " V=1" * (day == 3)
         home.claude(f"s{day}", *(run(chain, days=day) for chain in chains))
+    other = "cd api && make build && make test V=1"
     assert home.json("report")["workflows"] == [
-        {"repo": "shop", "chain": "cd api && make build && make test", "sessions": 4}
+        {"repo": "shop", "chain": "cd api && make build && make test", "sessions": 4, "others": [other]}
     ]
-    assert "Repeated workflows" in home.run("report", "--full").output
+    assert other in home.run("report", "--full").output.partition("Repeated workflows")[2]
 
 
 def test_a_command_that_is_often_refused_is_worth_blocking(home):

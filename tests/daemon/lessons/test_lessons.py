@@ -218,3 +218,16 @@ def test_what_is_written_down_after_it_was_read_is_no_longer_offered(home):
     home.write(".claude/CLAUDE.md", f"- {SEED['rule']}\n- {standard['statement']}\n")
     assert swept(home)[0][0]["rejected_for"] == ["R7 already recorded (in ~/.claude/CLAUDE.md)"]
     assert offered.isdisjoint(home.proposals())
+
+
+def test_a_title_that_grows_when_normalised_is_shortened_or_refused(home):
+    title = "\u095b\u0930\u0942\u0930 " * 12
+    learn(home, "a", CENTS | {"title": title})
+    assert [len(title) <= 60 for title in home.proposals()] == [True]
+    file = home.write("note.json", json.dumps({"title": title, "statement": "x", "delivery": "session_context"}))
+    assert "Shorten it to 60" in home.run("propose", file, "--yes", exit_code=1).output
+
+
+def test_a_sweep_of_one_host_says_nothing_of_the_others_backlog(home):
+    session(home, "a")
+    assert home.json("sweep", "--host", "codex")["backlog"] == {"codex": 0}
