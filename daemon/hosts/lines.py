@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -19,6 +20,8 @@ from store.steps import Step
 
 MAX_LINE = 24_000_000
 BYTES_PER_READ = 16_000_000
+_COUNTED_ID = re.compile(r"(?:call_|[\w.-]++:)\d{1,4}")
+_RENAMED_KEPT = 50
 _BUFFER = 1 << 18
 _FINGERPRINT_SPAN = 1 << 16
 _SALVAGE_ATTEMPTS = 200
@@ -38,6 +41,18 @@ class Parser(Struct, omit_defaults=True):
     timestamp: str = ""
     approximate: bool = False
     """The timestamp is left over from an earlier turn."""
+    renamed: dict[str, str] = {}
+    """Our ids for the latest calls whose own are not unique."""
+
+    def rename(self, given: str, unique: str) -> str:
+        self.renamed.pop(given, None)
+        self.renamed[given] = unique
+        if len(self.renamed) > _RENAMED_KEPT:
+            del self.renamed[next(iter(self.renamed))]
+        return unique
+
+    def ours(self, given: str) -> str:
+        return self.renamed.get(given, given)
 
     def feed(self, record: Any) -> Sequence[Step]:
         raise NotImplementedError
@@ -62,6 +77,11 @@ class _Typed(Struct):
 def mark(*parts: object) -> str:
     """A short hash, for ids that the host does not give and for recognising a text later."""
     return f"{digest(repr(parts).encode()) % (1 << 64):x}"
+
+
+def is_counted(call_id: str) -> bool:
+    """Some providers number calls, as `call_0` or `Bash:0`. Unrelated sessions would then look like forks."""
+    return bool(_COUNTED_ID.fullmatch(call_id))
 
 
 def milliseconds(timestamp: str) -> int:

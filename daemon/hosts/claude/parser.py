@@ -88,20 +88,22 @@ class ClaudeParser(lines.Parser):
         if block.type == "tool_use":
             branch = "" if context.git_branch == "HEAD" else context.git_branch or ""
             id = self._id(block.id, block.input)
+            if lines.is_counted(id):
+                id = self.rename(id, f"{self._id(record.uuid, block.input)}:{id}")
             step = tools.call(id, block.name or "", block.input, context.cwd or self.cwd, branch, subagent)
             if type(step) is Run:
                 self.commands.add(id)
             return (step,)
         if block.type == "tool_result" and block.tool_use_id:
-            is_command = block.tool_use_id in self.commands
-            if is_command or block.is_error:
-                self.commands.discard(block.tool_use_id)
-                return tools.result(block.tool_use_id, block, record, is_command)
+            id = self.ours(block.tool_use_id)
+            if (is_command := id in self.commands) or block.is_error:
+                self.commands.discard(id)
+                return tools.result(id, block, record, is_command)
         return ()
 
     def _prompt(self, record: Record, parts: list[str]) -> list[Step]:
-        if result := words.background_result(parts[0]):
-            return [result]
+        if ended := self._ended(parts[0]):
+            return ended
         origin = field(record.origin, "kind")
         if (
             record.is_meta
@@ -118,16 +120,20 @@ class ClaudeParser(lines.Parser):
 
     def _mid_turn(self, record: Record, attachment: Attachment) -> list[Step]:
         parts = texts(attachment.prompt)
-        if parts and (result := words.background_result(parts[0])):
-            return [result]
-        by_person = (attachment.command_mode or "prompt") == "prompt" and field(attachment.origin, "kind") in (
-            "",
-            "human",
-        )
+        if parts and (ended := self._ended(parts[0])):
+            return ended
+        origin = field(attachment.origin, "kind")
+        by_person = (attachment.command_mode or "prompt") == "prompt" and origin in ("", "human")
         if not by_person or record.is_sidechain or self.subagent:
             return []
         step = words.step_of(self._id(record.uuid, parts), parts, scripted=False)
         return [*self._withdraw(step), Say(step.id, step.text, "mid-turn")] if isinstance(step, Say) else []
+
+    def _ended(self, notification: str) -> list[Step]:
+        if not (result := words.background_result(notification)):
+            return []
+        result.id = self.ours(result.id)
+        return [result]
 
     def _queue(self, record: Record) -> list[Step]:
         """Versions up to about 2.1.90 record a mid-turn message nowhere but in their queue's log."""

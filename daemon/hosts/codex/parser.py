@@ -103,9 +103,13 @@ class CodexParser(lines.Parser):
             case "function_call" | "custom_tool_call" | "local_shell_call" | "web_search_call":
                 arguments = embedded(item.arguments or item.action) if item.input is None else {"input": item.input}
                 name = item.name or item.type.removesuffix("_call")
-                return self.calls.begin(item.call_id or self._id(name, arguments), name, arguments)
-            case "function_call_output" | "custom_tool_call_output" if self.calls.awaits(item.call_id or ""):
-                return self.calls.answered(item.call_id or "", texts(item.output) or [""])
+                id = item.call_id or self._id(name, arguments)
+                if lines.is_counted(id):
+                    id = self.rename(id, self._id("call", id))
+                return self.calls.begin(id, name, arguments)
+            case "function_call_output" | "custom_tool_call_output":
+                if self.calls.awaits(id := self.ours(item.call_id or "")):
+                    return self.calls.answered(id, texts(item.output) or [""])
         return ()
 
     def _event(self, event: Payload) -> Sequence[Step]:
@@ -115,9 +119,9 @@ class CodexParser(lines.Parser):
             case "UserMessage":
                 return self._confirmed("\n".join(filter(None, texts(event.content))))
             case "exec_command_end" | "CommandExecution":
-                return self.calls.command_ended(event.call_id or str(event.id), event)
+                return self.calls.command_ended(self.ours(event.call_id or str(event.id)), event)
             case "patch_apply_end" | "FileChange":
-                return self.calls.patch_ended(event.call_id or str(event.id), event)
+                return self.calls.patch_ended(self.ours(event.call_id or str(event.id)), event)
             case "turn_aborted" if event.reason in ("interrupted", None) and not self.calls.subagent:
                 return (Interrupt(self._id("interrupt", "")),)
             case "entered_review_mode" | "EnteredReviewMode" | "exited_review_mode" | "ExitedReviewMode":

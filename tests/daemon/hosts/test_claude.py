@@ -140,3 +140,17 @@ def test_the_config_folder_can_be_moved(home, monkeypatch):
     home.write("elsewhere/projects/-shop/s.jsonl", claude_lines("s", say("hello"), cwd=SHOP))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home.path / "elsewhere"))
     assert home.said() == {"s": ["hello"]}
+
+
+@pytest.mark.parametrize("id", ["call_0", "functions.Bash:0"])
+def test_a_provider_that_numbers_its_calls_loses_none_and_its_forks_double_none(home, id):
+    def ran(command, exit):
+        asked, answered = run(command, exit=exit)
+        asked["message"]["content"][0]["id"] = answered["message"]["content"][0]["tool_use_id"] = id
+        return [asked, answered]
+
+    home.claude("a", first := ran("ls", 0), ran("make", 2))
+    home.claude("b", ran("ls", 1))
+    home.claude("fork", first, ran("pwd", 0))
+    found = {name: [(step["run"], step["exit"]) for step in steps] for name, steps in home.sessions().items()}
+    assert found == {"a": [("ls", 0), ("make", 2)], "b": [("ls", 1)], "fork": [("pwd", 0)]}

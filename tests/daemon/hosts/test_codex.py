@@ -146,3 +146,17 @@ def test_a_broken_compressed_file_is_counted_and_the_rest_is_read(home, cut):
 def test_a_rollout_with_a_damaged_header_is_named_by_its_file(home):
     home.codex(PARENT, b'{"type": "session_m\n', turn("hello"))
     assert home.said() == {PARENT: ["hello"]}
+
+
+def test_a_provider_that_numbers_its_calls_loses_none(home):
+    def ran(command, exit):
+        output = f"Exit code: {exit}\nOutput:\n"
+        return [
+            rollout("response_item", type="function_call", name="shell", call_id="call_0", arguments=command),
+            rollout("response_item", type="function_call_output", call_id="call_0", output=output),
+        ]
+
+    home.codex("a", header("a"), turn("go"), ran('{"cmd": "ls"}', 0), ran('{"cmd": "make"}', 2))
+    home.codex("b", header("b"), turn("go"), ran('{"cmd": "ls"}', 1))
+    found = {name: [(step["run"], step["exit"]) for step in steps[1:]] for name, steps in home.sessions().items()}
+    assert found == {"a": [("ls", 0), ("make", 2)], "b": [("ls", 1)]}
