@@ -13,6 +13,8 @@ from store.format import SUMMARY
 if TYPE_CHECKING:
     from daemon.ingest.history import Selection
 
+_WHY_NOTHING = ("damaged", "unreadable_hosts", "left_out")
+
 
 @click.command(epilog="Example: rules report --all --repo shop")
 @options.selection
@@ -80,7 +82,7 @@ def report(
     elif html:
         say(f"Wrote {html}. It may quote your sessions, so read it before you share it.")
         say(f"Next: open {html.absolute().as_uri()} in a browser.", bold=True)
-    elif found.history.stored or team or instructions or starter or summary["damaged"] or summary["unreadable_hosts"]:
+    elif found.history.stored or team or instructions or starter or any(map(summary.get, _WHY_NOTHING)):
         from cli.reporting import report_text
 
         report_text.show(found, so_far, summary, flags, full=full, demo=demo)

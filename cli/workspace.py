@@ -21,6 +21,7 @@ from daemon.rulebook import repobook
 from daemon.settings import Settings
 from daemon.sync import Sync
 from store.database import Store, open_store
+from store.format import SUMMARY, peek_note
 
 
 class Workspace(NamedTuple):
@@ -106,5 +107,7 @@ def why_empty(history: History) -> str:
 def nothing_found() -> str:
     from daemon.hosts import HOSTS
 
+    if (peek_note(paths.store_file(), SUMMARY) or {}).get("left_out"):
+        return "Every session that was found is forgotten, expired or excluded by your settings."
     *others, last = (f"{HOSTS.titles[name]} ({text.short_path(str(HOSTS[name].root(os.environ)))})" for name in HOSTS)
     return f"No session was found for {', '.join(others)} or {last}."

@@ -10,6 +10,9 @@ from store.format import SUMMARY
 
 _FILES_NAMED = 20
 _COUNTED = "activity JOIN sessions USING (session) JOIN repos USING (session) WHERE NOT excluded"
+_LEFT_OUT = """
+    SELECT 1 FROM erased UNION ALL SELECT 1 FROM repos WHERE excluded UNION ALL SELECT 1 FROM sources WHERE path = ''
+"""
 
 
 class Tally(NamedTuple):
@@ -41,6 +44,7 @@ def save(store: Store, **more: Any) -> None:
         "steps": sum(steps for *_, steps, _ in groups),
         "last_session_at": max((ended for *_, ended in groups), default=None),
         "expired": store.value(expired),
+        "left_out": bool(store.value(_LEFT_OUT)),
         "damaged": lines + len(unreadable),
         "damaged_lines": lines,
         "damaged_files": damaged[:_FILES_NAMED],

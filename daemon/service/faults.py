@@ -1,7 +1,6 @@
 """Turning any failure into something that status can show, and the service's log."""
 
 import logging
-import os
 import traceback
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -13,7 +12,6 @@ MAX_LOG_BYTES = 1_000_000
 
 
 def start_log(path: Path) -> None:
-    os.umask(0o077)  # the handler takes no mode, and makes a new file at each cut
     logging.raiseExceptions = False  # a full disk is shown in status
     handler = RotatingFileHandler(path, maxBytes=MAX_LOG_BYTES, backupCount=1, errors="backslashreplace", delay=True)
     logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(message)s")

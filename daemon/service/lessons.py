@@ -30,21 +30,19 @@ def swept(store: Store, settings: Settings) -> list[Merged]:
     """The lessons of recent sessions."""
     chosen = history.select(store, history.Selection(days=_days(settings)))
     try:
-        failures = _read(store, settings, settings.reader, chosen) if settings.reader else 0
+        if settings.reader:
+            _read(store, settings, settings.reader, chosen)
     except RulesError as error:
-        failures = 0
         print(f"Sweep: {error.problem}", file=sys.stderr)
         record.leave(store, merging.lessons(store), 0, 1, None)
-    if failures:  # their own words quote sessions, and forgetting a session does not reach the log
-        print(f"Sweep: {failures} of its calls or answers failed. `rules sweep` shows why.", file=sys.stderr)
     return [each for each in merging.lessons(store) if not set(chosen.sessions).isdisjoint(each.sessions)]
 
 
-def _read(store: Store, settings: Settings, reader: str, chosen: history.History) -> int:
-    """Returns the number of failures."""
+def _read(store: Store, settings: Settings, reader: str, chosen: history.History) -> None:
     caller = Caller(store, settings, os.environ, reader)
     work = sweep.Sweep(store, caller, Recorded(store, os.environ), chosen)
     with caller.alone():
         work.run(sweep.due(store, chosen.sessions, os.environ, queue.TOP))
     Sync(store, settings, os.environ).catch_up()
-    return len(work.problems)
+    if work.problems:  # their words quote sessions, and forgetting a session does not reach the log
+        print(f"Sweep: {len(work.problems)} of its calls or answers failed. `rules sweep` shows why.", file=sys.stderr)

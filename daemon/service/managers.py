@@ -10,6 +10,7 @@ import string
 import subprocess
 import sys
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def _template(name: str) -> bytes:
     return ((packaged if packaged.is_dir() else program.TOP) / name).read_bytes()
 
 
-class Manager:
+class Manager(ABC):
     name: str
     file: Path
     link: Path | None = None
@@ -36,21 +37,21 @@ class Manager:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self._environment = environment
 
-    def render(self, command: list[str], variables: dict[str, str]) -> bytes:
-        raise NotImplementedError
+    @abstractmethod
+    def render(self, command: list[str], variables: dict[str, str]) -> bytes: ...
 
-    def installed_program(self) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def installed_program(self) -> str: ...
 
+    @abstractmethod
     def answers(self) -> bool:
         """Whether it is running, and for this home: another HOME must not restart the person's real service."""
-        raise NotImplementedError
 
-    def restart(self) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def restart(self) -> None: ...
 
-    def stop(self) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def stop(self) -> None: ...
 
     def _ask(self, *command: str) -> subprocess.CompletedProcess[str]:
         try:

@@ -121,3 +121,15 @@ def test_a_transcript_that_comes_back_or_is_only_out_of_sight_does_not_expire(ho
     for days in (5, 10):
         days_pass(days)
         assert home.said() == {"s": ["hello"]}
+
+
+@pytest.mark.parametrize("how", ["forgotten", "excluded"])
+def test_a_report_with_every_session_left_out_says_so_and_shows_no_demo(home, how):
+    home.claude("s", say("hello"))
+    if how == "excluded":
+        home.settings('exclude = "shop"')
+    else:
+        home.run("sessions", "forget", "s", "--yes")
+    said = home.run("report").output
+    assert "forgotten, expired or excluded" in said
+    assert "demo" not in said

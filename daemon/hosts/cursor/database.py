@@ -37,7 +37,7 @@ def opened(path: str) -> Iterator[sqlite3.Connection]:
     with open(path, "rb") as file:
         # Nobody has it open. A plain read-only connection would leave `-wal` and `-shm` files behind.
         at_rest = file.read(20)[18:] == _WAL_VERSIONS and not os.path.exists(f"{os.path.realpath(path)}-wal")
-    before, uri = stamp(path), f"{Path(path).absolute().as_uri()}?mode=ro{'&immutable=1' * at_rest}"
+    before, uri = stamp(path), Path(path).absolute().as_uri() + ("?mode=ro&immutable=1" if at_rest else "?mode=ro")
     try:
         with closing(sqlite3.connect(uri, uri=True, timeout=_SECONDS_FOR_A_LOCK, isolation_level=None)) as connection:
             connection.text_factory = bytes
@@ -45,9 +45,9 @@ def opened(path: str) -> Iterator[sqlite3.Connection]:
             yield connection
     except sqlite3.Error as error:
         passing = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL"))
-        raise OSError(errno.EAGAIN if passing else errno.EIO, str(error), path) from error
+        raise OSError(errno.EAGAIN if passing else errno.EBADMSG, str(error), path) from error
     except UnicodeDecodeError as error:  # SQLite's message quotes a damaged schema
-        raise OSError(errno.EIO, "malformed database schema", path) from error
+        raise OSError(errno.EBADMSG, "malformed database schema", path) from error
     if at_rest and stamp(path) != before:
         raise OSError(errno.EAGAIN, "Cursor opened it while it was being read", path)
 

@@ -89,7 +89,7 @@ def test_it_is_started_and_then_stopped_and_removed(home, systemctl):
 @on_linux
 def test_the_manager_of_another_home_is_left_alone(home, systemctl):
     home.environment["THEIRS"] = "/home/ann"
-    assert "run `rules daemon`" in home.run("setup", "--yes").output
+    assert "`rules daemon` runs it" in home.run("setup", "--yes").output
     home.run("setup", "--remove", "--yes")
     assert systemctl() == []
 
@@ -97,7 +97,7 @@ def test_the_manager_of_another_home_is_left_alone(home, systemctl):
 @on_linux
 def test_with_no_manager_it_says_how_to_run_by_hand(home):
     home.environment["PATH"] = str(home.path)
-    assert "start the service yourself: run `rules daemon`" in home.run("setup", "--yes").output
+    assert "`rules daemon` runs it" in home.run("setup", "--yes").output
     assert not (home.path / ".config").exists()
 
 

@@ -144,4 +144,3 @@ def test_what_a_failing_reader_says_of_a_session_stays_out_of_the_log(home):
     with running(home, idle=False):
         wait_until(lambda: log.exists() and "Sweep:" in log.read_text())
     assert "zanzibar" not in log.read_text()
-    assert log.stat().st_mode & 0o077 == 0

@@ -84,6 +84,7 @@ def test_a_bad_database_is_reported_and_the_rest_is_read(home, spoil, why):
     STORES["transcript"](home)
     home.claude("k", say("hello"))
     assert why in home.run("sync").output
+    assert home.json("sync")["files"] == 0
     assert why in " ".join(home.run("doctor", exit_code=1).output.split())
     assert home.said() == {"c": ["go"], "k": ["hello"]}
 

@@ -20,6 +20,7 @@ def test_a_database_whose_schema_is_not_text_is_named_and_the_rest_is_read(home)
     path.write_bytes(path.read_bytes().replace(b"cursorDiskKV", b"curs\x92rDiskKV", 1))
     home.claude("a", say("kept"))
     assert "malformed database schema" in home.run("sync").output
+    assert home.json("sync")["files"] == 0
     assert "what is stored from it stays" in home.run("doctor", exit_code=1).output
     assert home.said() == {"a": ["kept"]}
 
