@@ -1,14 +1,15 @@
 """Catching up: read what grew, then bring every projection to the head of the log."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
 from daemon.findings import chances, fires, outcomes, summary
 from daemon.findings.probes import Probe
 from daemon.ingest import activity, counts, history, reading, repos, scan, settled
 from daemon.ingest.commit import Committer
+from daemon.ingest.history import SessionRow
+from daemon.ingest.naming import Naming
 from daemon.ingest.outcome import Outcome
 from daemon.ingest.reading import Piece, Task
 from daemon.lessons import trouble
@@ -22,7 +23,7 @@ from daemon.workers import Workers
 from store import derive, erase, log, projections, sources
 from store.database import MINING, Store
 from store.derive import SESSIONS_FOR_WORKERS, by_weight
-from store.events import Erased
+from store.events import Erased, Reason
 from store.fire_events import FIRE_COUNTS
 from store.format import SUMMARY
 from store.membership import MEMBERSHIP
@@ -46,7 +47,7 @@ class Sync:
     outcome: Outcome = field(default_factory=Outcome)
 
     def __post_init__(self) -> None:
-        self._naming, wrappers = repos.Naming(self.settings), self.settings.wrappers
+        self._naming, wrappers = Naming(self.settings), self.settings.wrappers
         self._followers = [MEMBERSHIP, repos.projection(self._naming)]
         self._derivations = [activity.ACTIVITY, trouble.projection(wrappers), clues.projection(wrappers)]
         self._findings = [candidates.projection(wrappers), fires.projection(wrappers), outcomes.projection()]
@@ -133,24 +134,28 @@ class Sync:
             self.progress("replay", done := done + count, len(stale))
         self.outcome.replayed += done
 
-    def _erase(self, workers: Workers, sessions: list[int], reason: Literal["forgotten", "expired"]) -> None:
+    def _erase(self, workers: Workers, sessions: Collection[int], reason: Reason) -> None:
         self.progress("erase", 0, 3)
         self.store.check()
-        rows = {row.key: row for row in history.everything(self.store, excluded_too=True)}
-        tombstones = {}
-        for session in sessions:
-            kept: dict[str, int] = {}
-            if reason == "expired" and (row := rows.get(session)):
-                kept = {
-                    name: value for name, value in row._asdict().items() if isinstance(value, int) and name != "key"
-                }
-                kept |= fires.counts(self.store, session)
-            host = self.store.value("SELECT host FROM sessions WHERE session = ?", session) or ""
-            tombstones[session] = Erased(reason, host, history.now(), kept)
+        settled.save(self.store, None)  # it names repositories' folders, which the scrub must not keep
         self.progress("erase", 1, 3)
-        erase.erase(self.store, tombstones)
-        self._project(workers)
-        refresh.forget_orphans(self.store)
+        while sessions:
+            listed = self._sessions()
+            erase.erase(self.store, {key: self._tombstone(key, listed.get(key), reason) for key in sessions})
+            self._project(workers)
+            # A fork that added nothing was never listed, so nobody could name it. It would now own the history.
+            sessions = self._sessions().keys() - listed.keys() if reason == "forgotten" else ()
+
+    def _sessions(self) -> dict[int, SessionRow]:
+        return {row.key: row for row in history.everything(self.store, excluded_too=True)}
+
+    def _tombstone(self, session: int, row: SessionRow | None, reason: Reason) -> Erased:
+        kept: dict[str, int] = {}
+        if row and reason == "expired":
+            kept = {name: value for name, value in row._asdict().items() if isinstance(value, int) and name != "key"}
+            kept |= fires.counts(self.store, session)
+        host = self.store.value("SELECT host FROM sessions WHERE session = ?", session) or ""
+        return Erased(reason, host, history.now(), kept)
 
     def _finish(self, workers: Workers, forgotten: list[int] | None, findings: bool, **facts: object) -> None:
         store, keep = self.store, self.settings.keep_days * history.DAY
@@ -162,6 +167,8 @@ class Sync:
                 elif due := sources.gone_before(store, history.now() - keep):
                     self.outcome.expired = len(due)
                     self._erase(workers, due, "expired")
+                if erase.is_unscrubbed(store):  # also after an erasure that was cut short
+                    refresh.forget_orphans(store)
                 refresh.refresh(store, self.environment)
                 repobook.refresh(store, self.settings)
                 live.catch_up(store)

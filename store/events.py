@@ -14,6 +14,8 @@ from store.steps import Result, Step
 
 VERSION = 1
 
+Reason = Literal["forgotten", "expired"]
+
 
 class Thread(Struct, array_like=True):
     """One stream of a session's steps: its main transcript, a subagent's, or the rest after a rewind."""
@@ -69,7 +71,7 @@ class Located(Struct, array_like=True, tag="located"):
 class Erased(Struct, array_like=True, tag="erased"):
     """A tombstone. It holds counts and hashes, and no text."""
 
-    reason: Literal["forgotten", "expired"]
+    reason: Reason
     host: str
     at: int
     counts: dict[str, int]

@@ -1,11 +1,13 @@
 import sqlite3
 import time
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
 from daemon.ingest import history
-from tests.support import claude_lines, run, say
+from daemon.mining.instructions import refresh
+from tests.support import claude_lines, repository, run, say
 
 
 def secretive(home, id="secretive"):
@@ -133,3 +135,26 @@ def test_a_report_with_every_session_left_out_says_so_and_shows_no_demo(home, ho
     said = home.run("report").output
     assert "forgotten, expired or excluded" in said
     assert "demo" not in said
+
+
+def test_a_fork_that_added_nothing_and_so_cannot_be_named_goes_with_its_original(home):
+    shared = [say("zebra"), *run("git reset --hard zebra")]
+    home.claude("a", shared)
+    home.claude("b", shared)
+    home.claude("c", shared[:1])
+    assert list(home.said()) == ["a"]
+    home.run("sessions", "forget", "--repo", "shop", "--yes")
+    assert home.said() == {}
+    assert not home.holds("zebra")
+
+
+def test_an_erasure_that_is_cut_short_is_finished_by_the_next_sync(home, tmp_path, monkeypatch):
+    (repository(tmp_path / "bank") / "CLAUDE.md").write_text("Never feed the zebra.")
+    home.claude("s", say("hello"), cwd=str(tmp_path / "bank"))
+    home.run("sync")
+    assert home.holds("zebra")
+    with monkeypatch.context() as cut_short:
+        cut_short.setattr(refresh, "forget_orphans", Mock(side_effect=KeyboardInterrupt))
+        home.run("sessions", "forget", "s", "--yes", exit_code=1)
+    home.run("sync")
+    assert not home.holds("zebra")

@@ -1,5 +1,7 @@
 """What a filed rule keeps of a session that is forgotten, or that expires."""
 
+import time
+
 import pytest
 
 from daemon.ingest import history
@@ -31,7 +33,7 @@ def test_a_quote_outlives_expiry_and_can_still_be_forgotten(home, filed, monkeyp
     (home.path / ".claude/projects/-shop/gone.jsonl").unlink()
     home.run("sync")
     later = history.now() + 400 * history.DAY
-    monkeypatch.setattr(history, "now", lambda: later)
+    monkeypatch.setattr(time, "time_ns", lambda: later * 1_000_000)
     assert "quixote" in home.run("show", filed).output
     assert not home.holds("zanzibar")
     home.run("sessions", "forget", "--repo", "shop", "--yes")

@@ -106,4 +106,6 @@ def test_doctor_reports_a_dead_path(home, monkeypatch, systemctl):
     link = installed(home, monkeypatch)
     home.run("setup", "--yes")
     shutil.rmtree(home.path / "opt/1.2.0")
-    assert f"names a program that is not there: {link}" in home.run("doctor", exit_code=1).output
+    assert (
+        f"names a program that is not there: ~/{link.relative_to(home.path)}" in home.run("doctor", exit_code=1).output
+    )
