@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from cli.text import printable
+from cli.text import note
 from daemon import __version__
 from store.errors import RulesError
 
@@ -76,7 +76,7 @@ class Commands(click.Group):
             failure = RulesError(
                 f"{where}{error.strerror}.", "Check the path, its permissions and the free disk space."
             )
-        click.echo(f"Error: {printable(str(failure))}", err=True)
+        note(f"Error: {failure}")
         raise click.exceptions.Exit(failure.exit_code)
 
 

@@ -7,7 +7,7 @@ import click
 from cli import confirm, options
 from cli.mark import mark
 from cli.sweeps.unread import per_host, queue_options, sweep_flags
-from cli.text import count, day, iso, one_line, print_json, say, table
+from cli.text import count, day, iso, one_line, print_json, say, table, verbatim
 from store.errors import RulesError
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def _digests(store: "Store", rows: "list[SessionRow]", as_json: bool) -> None:
     if as_json:
         print_json([{**_as_json(row), "digest": text} for row, text in zip(rows, texts, strict=True)])
     else:
-        say("\n\n".join(filter(None, [*texts, questions.known_lessons(rows, merging.lessons(store))])))
+        verbatim("\n\n".join(filter(None, [*texts, questions.known_lessons(rows, merging.lessons(store))])))
         say("\nNext: record a facet for each with `rules sessions mark FILE`.", bold=True)
 
 
@@ -121,9 +121,7 @@ sessions.add_command(mark)
 @sessions.command(epilog="Example: rules sessions forget --repo client-work --older-than 90 --yes")
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @click.option("--repo", metavar="NAME|PATH", help="Every session of this repository.")
-@click.option(
-    "--older-than", type=click.IntRange(0, 100_000), metavar="DAYS", help="Every session that ended longer ago."
-)
+@click.option("--older-than", type=options.Number(0), metavar="DAYS", help="Every session that ended longer ago.")
 @confirm.options
 @options.as_json
 def forget(
@@ -165,7 +163,7 @@ def forget(
     if as_json:
         print_json({"dry_run": dry_run, "sessions": [row.id for row in rows], "rules": [e.id for e in citing]})
     elif not rows:
-        say("No stored session meets those conditions.")
+        say("No stored session meets those conditions. Next: `rules sessions list --all` shows them all.", bold=True)
     elif dry_run:
         say(f"This would erase {count(len(rows), 'session')}. Next: run it again without --dry-run.", bold=True)
     else:

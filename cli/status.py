@@ -108,7 +108,7 @@ def _show_rules(summary: dict[str, Any], rules: dict[str, int]) -> None:
     else:
         lag = "" if (mined := ago(summary["mined_at"])) == ago(summary["synced_at"]) else f", as of {mined}"
         _row("New", f"{count(summary['proposals'], 'rule')} worth turning on, over all history{lag}")
-        _row("Unread", f"{count(summary['backlog'], 'session')} that `rules sweep` has not shown to a model")
+        _row("Unread", f"{count(summary['backlog'], 'session')} that no model has read for lessons (`rules sweep`)")
     if (live := summary.get("live")) and live["fires"]:
         actions = ", ".join(f"{live[action]:,} {action}" for action in _ACTIONS if live.get(action))
         _row("Live", f"{count(live['fires'], 'fire')} ({actions}); the last {ago(live['last_at'])}")

@@ -60,9 +60,9 @@ def short_paths(text: str) -> str:
     return re.sub(rf"(?<![^\s(]){re.escape(os.path.expanduser('~'))}/", "~/", text)
 
 
-def columns() -> int:
+def columns(*, err: bool = False) -> int:
     """Piped output has no right edge."""
-    if not sys.stdout.isatty():
+    if not (sys.stderr if err else sys.stdout).isatty():
         return sys.maxsize
     import shutil
 
@@ -80,15 +80,26 @@ def folded(text: str, lead: str, width: int, *, split_words: bool = False) -> st
     return wrapper.fill(text).replace("\0", " ")
 
 
-def say(text: str = "", label: str = "", /, **style: bool | str) -> None:
-    """A terminal gets long lines broken between words, under their label or indent. A pipe gets them whole."""
-    lines, width = (label + text).split("\n"), columns()
+def _fitted(text: str, label: str, width: int) -> str:
+    lines = (label + text).split("\n")
     for number, line in enumerate(lines):
         if len(line) > width:
             indent = len(label) if label and not number else 0
             indent = len(line) - len(line[indent:].lstrip(" "))
-            lines[number] = folded(line[indent:], line[:indent], width) if indent < width // 2 else line
-    verbatim("\n".join(lines), **style)
+            parts = re.split(r"(?<=\.) (?=Next: )", line[indent:]) if not indent else [line[indent:]]
+            if indent < width // 2:
+                lines[number] = "\n".join(folded(part, line[:indent], width) for part in parts)
+    return "\n".join(lines)
+
+
+def say(text: str = "", label: str = "", /, **style: bool | str) -> None:
+    """A terminal gets long lines broken between words, under their label or indent. A pipe gets them whole."""
+    verbatim(_fitted(text, label, columns()), **style)
+
+
+def note(text: str) -> None:
+    """On standard error, so that --json stays JSON."""
+    click.echo(printable(_fitted(text, "", columns(err=True))), err=True)
 
 
 def verbatim(text: str, **style: bool | str) -> None:

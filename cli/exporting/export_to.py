@@ -49,7 +49,7 @@ def folder(run: Run, out: Path, results: Results, selected: History) -> None:
     tree = Folder(out.expanduser())
     plan = Plan(tree, results, partial(projecthooks.settings, os.environ, tree.top))
     plan.for_folder(selected.repo)
-    where = short_path(str(out))
+    where = short_path(str(out if out.name not in ("", "..") else tree.top))
     if done := _agreed(run, plan, f"in {where}"):
         for each in plan.writes:
             write(tree, each)
@@ -137,7 +137,7 @@ def _nothing_written(plan: Plan, results: Results, selected: History) -> None:
     elif plan.writes:
         say(f"This would write {count(len(plan.writes), 'file')}. Next: run it again without --dry-run.", bold=True)
     else:
-        say("There is nothing new to write. Next: `rules report` shows what is on offer.", bold=True)
+        say("There is nothing new to write. Next: give ids from `rules list` or `rules report`.", bold=True)
 
 
 def _print(run: Run, plan: Plan, **more: object) -> None:

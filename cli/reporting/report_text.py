@@ -137,4 +137,6 @@ def _caught(offered: list[Proposal]) -> str:
     calls, costly = {fire.step for fire in fires}, {fire.step for fire in fires if fire.bit}
     caught = f"{count(len(calls), 'call')} in {count(len({fire.session for fire in fires}), 'session')}"
     subject = "It" if len(offered) == 1 else "They"
-    return f"{text}. {subject} would have caught {caught}; {len(costly):,} of those went wrong or drew your objection."
+    return (
+        f"{text}. {subject} would have caught {caught}; {len(costly):,} of the calls went wrong or drew your objection."
+    )

@@ -5,11 +5,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import click
-
 from cli.exporting import export_items, export_to
 from cli.rulebook.names import Names
-from cli.text import one_line, printable
+from cli.text import note, one_line
 from cli.workspace import Workspace
 from daemon.findings.exports import items, private, rulefiles, trees
 from daemon.findings.exports.bodies import PrivateError
@@ -38,7 +36,7 @@ class RepoBook:
         reasons = [self._why_not(self._names.draft_of(row)) for row in rows]
         for row, why in zip(rows, reasons, strict=True):
             if why:
-                click.echo(printable(f'Left out: {row.check.id} "{one_line(row.rule.title)}", since {why}.'), err=True)
+                note(f'Left out: {row.check.id} "{one_line(row.rule.title)}", since {why}.')
         return [row for row, why in zip(rows, reasons, strict=True) if not why]
 
     def _why_not(self, draft: Draft) -> str:

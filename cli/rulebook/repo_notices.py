@@ -1,8 +1,6 @@
 """What commands say about repositories' books."""
 
-import click
-
-from cli.text import count, one_line, printable, say
+from cli.text import count, note, one_line, say
 from daemon.rulebook import repobook
 from daemon.rulebook.book import REPO, Entry
 from store.database import Store
@@ -13,7 +11,7 @@ def problems(store: Store, *, here: bool) -> None:
     ours = repobook.top_here()
     for top, checkout in repobook.checkouts(store).items():
         for problem in checkout.problems if (top == ours) == here else ():
-            click.echo(f"Skipped: {printable(problem)}", err=True)
+            note(f"Skipped: {problem}")
 
 
 def changes(store: Store, entries: list[Entry]) -> list[str]:

@@ -190,7 +190,9 @@ def _next_step(result: Result, propose_flags: str, flags: str) -> str:
         steps.append(f"`rules propose {named}{propose_flags}` files what you want, and turns nothing on.")
     if any(each.is_to_do for each in result.among("new", "proposed", "accepted")):
         steps.append("`rules retire ID` takes something off your own list.")
-    if any(result.backlog.values()):
-        how = "Sweep again" if result.calls else f"Run `rules sweep --reader claude{flags}` (or codex, or any command)"
-        steps.append(f"{how} to have the unread sessions read.")
+    if result.problems:
+        steps.append("The same command tries again, once the problem above is gone.")
+    elif sum(filter(None, result.backlog.values())) > result.given_up:
+        how = "Another sweep" if result.calls else f"`rules sweep --reader claude{flags}` (or codex, or any command)"
+        steps.append(f"{how} has a model read the unread sessions.")
     return " ".join(steps) or "nothing here is worth a rule, so come back after more sessions."

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import click
-
 from cli import confirm, workspace
 from cli.sweeps import sweep_text
 from cli.sweeps.unread import kilobytes, sweep_flags
-from cli.text import count, print_json, printable, say, verbatim
+from cli.text import count, note, print_json, say, verbatim
 from cli.workspace import Workspace
 from daemon.hosts.reading import Question
 from daemon.ingest import history
@@ -56,11 +54,6 @@ class Sending:
         else:
             verbatim("\n".join(texts))
             say("Nothing was sent. Next: run it again with a reader and without --dry-run.", bold=True)
-
-
-def note(text: str) -> None:
-    """On standard error, so that --json stays JSON."""
-    click.echo(printable(text), err=True)
 
 
 def run(

@@ -52,3 +52,8 @@ def test_a_tag_that_does_not_fit_beside_its_title_goes_below_it(narrow):
 def test_only_paths_that_start_at_home_are_shortened(monkeypatch):
     monkeypatch.setenv("HOME", "/home/ann")
     assert text.short_paths("/home/ann/a, /mnt/home/ann/b, /home/anna/c") == "~/a, /mnt/home/ann/b, /home/anna/c"
+
+
+def test_the_next_step_starts_its_own_line_when_both_do_not_fit(narrow):
+    done, then = "Filed 1 rule as proposed, and turned nothing on.", "Next: `rules activate 7f3a`."
+    assert narrow(text.say, f"{done} {then}") == [done, then]
