@@ -9,6 +9,7 @@ class Bookmark(NamedTuple):
     key: int
     host: str
     path: str
+    """Empty if its session is excluded or forgotten."""
     stamp: str
     """The host's summary of the source as last read to its end; empty while more remains."""
     parser: str
@@ -18,11 +19,6 @@ class Bookmark(NamedTuple):
     gone_at: int | None = None
     position: bytes | None = None
     """Where to resume, in the host's own terms."""
-
-    @property
-    def is_left_out(self) -> bool:
-        """Its session is excluded or forgotten, so its growth is no news."""
-        return not self.path
 
 
 def listing(store: Store) -> dict[int, Bookmark]:

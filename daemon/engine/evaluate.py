@@ -184,7 +184,8 @@ class _Evaluation:
                 if checks.get(id, 0) & facts.command.needs:
                     self.kept.append(id)
                 elif not orderings.is_armed(ahead, id, ordering):
-                    self.kept += [id] * ahead.cleared.get(id, False)
+                    if ahead.cleared.get(id):
+                        self.kept.append(id)
                 elif ahead.armed.get(id) or self.command_in_scope(id, run, facts.command):
                     self.fire(id, facts.command.shown, where)
 

@@ -206,5 +206,8 @@ class RuleSet:
 
 def _anchor_pattern(anchors: Iterable[str]) -> re.Pattern[str]:
     """Whole identifiers. One with no capital letter matches in any case."""
-    spelled = (rf"(?{'i' * (a == a.lower())}:" + r"\s+".join(map(re.escape, a.split())) + ")" for a in anchors)
+    spelled = []
+    for anchor in anchors:
+        words = r"\s+".join(map(re.escape, anchor.split()))
+        spelled.append(f"(?i:{words})" if anchor == anchor.lower() else words)
     return re.compile(rf"(?<!{_LETTER})(?:{'|'.join(spelled)})(?!{_LETTER})")

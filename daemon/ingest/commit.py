@@ -40,12 +40,13 @@ class Committer:
     def _commit(self, piece: Piece) -> bool:
         """False if the session is not to be stored."""
         task, thread = piece.task, piece.thread
-        read, left_out = parser_names(task.host, self._naming.digest)
+        parsers = parser_names(task.host, self._naming.digest)
         earlier = sources.get(self._store, task.key)
         if thread and membership.is_forgotten(self._store, thread.session):
-            sources.save(self._store, Bookmark(task.key, task.host, "", task.source.stamp, read))
+            sources.save(self._store, Bookmark(task.key, task.host, "", task.source.stamp, parsers.read))
             return False
         if thread and self._is_excluded(thread):
+            left_out = parsers.excluded if thread.cwd else parsers.doubted
             sources.save(
                 self._store, Bookmark(task.key, task.host, "", task.source.stamp, left_out, earlier and earlier.session)
             )
@@ -57,7 +58,7 @@ class Committer:
         session = thread.session if thread and piece.steps else earlier and earlier.session
         damaged = earlier.damaged if piece.error and earlier else piece.damaged
         stamp = "" if piece.more or piece.busy else task.source.stamp
-        bookmark = Bookmark(task.key, task.host, printable(task.source.path), stamp, read)
+        bookmark = Bookmark(task.key, task.host, printable(task.source.path), stamp, parsers.read)
         sources.save(
             self._store, bookmark._replace(session=session, damaged=damaged, error=piece.error, position=piece.position)
         )

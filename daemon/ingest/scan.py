@@ -22,9 +22,19 @@ class Scan(NamedTuple):
     """For each host that could not be listed in full, why."""
 
 
-def parser_names(host: str, naming: str) -> tuple[str, str]:
-    """What a bookmark says for a source that was read, and for one left out under the settings of this digest."""
-    return f"{HOSTS[host].VERSION}", f"{HOSTS[host].VERSION} excluded {naming}"
+class Parsers(NamedTuple):
+    """What a bookmark says of how its source was treated."""
+
+    read: str
+    excluded: str
+    doubted: str
+    """It may be from an excluded folder. As it grows, it may show that it is not."""
+
+
+def parser_names(host: str, naming: str) -> Parsers:
+    """`naming` is the digest of the settings that exclude."""
+    version = HOSTS[host].VERSION
+    return Parsers(f"{version}", f"{version} excluded {naming}", f"{version} doubted {naming}")
 
 
 def scan(store: Store, environment: Mapping[str, str], naming: str) -> Scan:
@@ -75,10 +85,11 @@ def _is_gone(unseen: Bookmark, environment: Mapping[str, str]) -> bool:
     return not os.path.exists(unseen.path) or any(watch.holds(unseen.path) for watch in watches)
 
 
-def _is_current(bookmark: Bookmark | None, task: Task, parsers: tuple[str, str]) -> bool:
+def _is_current(bookmark: Bookmark | None, task: Task, parsers: Parsers) -> bool:
     if bookmark is None or bookmark.parser not in parsers or bookmark.gone_at is not None:
         return False
-    return bookmark.is_left_out or bookmark.stamp == task.source.stamp
+    is_out_for_good = not bookmark.path and bookmark.parser != parsers.doubted  # so its growth is no news
+    return is_out_for_good or bookmark.stamp == task.source.stamp
 
 
 def resume(store: Store, tasks: list[Task], naming: str) -> list[Task]:
@@ -87,6 +98,6 @@ def resume(store: Store, tasks: list[Task], naming: str) -> list[Task]:
     for task in tasks:
         bookmark, parsers = sources.get(store, task.key), parser_names(task.host, naming)
         if not _is_current(bookmark, task, parsers):
-            same_parser = bookmark is not None and bookmark.parser == parsers[0]
+            same_parser = bookmark is not None and bookmark.parser == parsers.read
             resumed.append(task._replace(position=bookmark.position) if bookmark and same_parser else task)
     return resumed

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -41,8 +40,9 @@ def backtest(store: Store, rules: dict[str, Rule], wrappers: tuple[str, ...], ro
     jobs = (_Job(bodies, wrappers, parcel) for parcel in parcels.of(store, {row.key: row.repo for row in rows}))
     with Workers() as workers:
         answers = workers.map(_run, jobs, heavy=sum(row.steps for row in rows) > _STEPS_FOR_WORKERS)
-        by_session = chain.from_iterable(progress.counted("replay", answers, len(rows), len))
-        return sorted(chain.from_iterable(by_session), key=lambda hit: -hit.at)
+        answers = progress.counted("replay", answers, len(rows), len)
+        hits = [hit for answer in answers for of_session in answer for hit in of_session]
+    return sorted(hits, key=lambda hit: -hit.at)
 
 
 @lru_cache(maxsize=1)

@@ -118,6 +118,14 @@ def test_a_transcript_that_may_be_from_an_excluded_folder_is_not_stored(home, pa
     assert not home.holds("the merger")
 
 
+def test_a_doubted_transcript_is_stored_once_it_shows_that_its_folder_is_not_excluded(home):
+    home.settings('exclude = ["client"]')
+    transcript(home, "c", first := asked("a"), slug="srv-client-tools")
+    assert home.repos() == {}
+    transcript(home, "c", first, used("Write", path="/srv/client-tools/a.py", contents="x"), slug="srv-client-tools")
+    assert home.repos() == {"c": "client-tools"}
+
+
 _KEYS = st.sampled_from(["role", "type", "text", "name", "input", "command", "path", "edits", "content", "error"])
 _WORDS = st.sampled_from(["text", "tool_use", "Shell", "Write", "MultiEdit", "ApplyPatch", "<user_query>", "x"])
 _JSON = st.recursive(st.none() | st.integers() | _WORDS, lambda v: st.lists(v) | st.dictionaries(_KEYS, v))
