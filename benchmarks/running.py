@@ -21,7 +21,7 @@ RULES = str(Path(sys.executable).with_name("rules"))
 class Run(NamedTuple):
     seconds: float
     peak_mb: float
-    """Of the largest single process."""
+    """Of the largest single process. Linux never gives less than that of the benchmark itself, about 50 MB."""
     silence: float
     """The longest time for which its terminal showed nothing new."""
     output: bytes

@@ -2,8 +2,9 @@
 
     python -m benchmarks.soak HOME... [--seconds N] [--files N] [--seed N]
 
-Each HOME is a folder that holds `.claude`, `.codex` or `.cursor`. Its ten largest transcripts are written out again in
-pieces that end anywhere, beside a history made from the rest. It fails if anything is lost, doubled, locked or growing.
+Each HOME is a folder that holds `.claude`, `.codex` or `.cursor`. Its 40 largest transcripts are written out again, ten
+each quarter, in pieces that end anywhere. So each quarter has the same work, and memory that grows is a leak.
+It fails if anything is lost, doubled, locked or growing.
 """
 
 import argparse
@@ -38,15 +39,19 @@ def _until(end: float, pause: float) -> Iterator[int]:
         time.sleep(pause)
 
 
-def _grow(source: Path, target: Path, seconds: float, random: Random) -> int:
-    content, start = source.read_bytes(), time.monotonic()
-    cuts = sorted(random.sample(range(len(content)), min(int(seconds / _SECONDS_PER_WRITE), len(content))))
-    target.parent.mkdir(parents=True, exist_ok=True)
-    for begin, end in itertools.pairwise([0, *cuts, len(content)]):
-        time.sleep(max(start + seconds * end / len(content) - time.monotonic(), 0))
-        with target.open("ab") as file:
-            file.write(content[begin:end])
-    return len(cuts) + 1
+def _grow(home: Path, series: list[tuple[Path, Path]], seconds: float, random: Random) -> int:
+    """One session after another. Returns the number of writes."""
+    writes = max(int((seconds := seconds / len(series)) / _SECONDS_PER_WRITE), 1)
+    for top, source in series:
+        content, start = source.read_bytes(), time.monotonic()
+        (target := home / source.relative_to(top)).parent.mkdir(parents=True, exist_ok=True)
+        for begin, end in itertools.pairwise(
+            [0, *sorted(random.choices(range(len(content)), k=writes - 1)), len(content)]
+        ):
+            time.sleep(max(start + seconds * end / len(content) - time.monotonic(), 0))
+            with target.open("ab") as file:
+                file.write(content[begin:end])
+    return writes * len(series)
 
 
 def _call_hooks(command: list[str], ids: list[str], end: float) -> tuple[list[float], list[float]]:
@@ -111,7 +116,7 @@ def main() -> None:
     parser.add_argument("--files", type=int, default=100, help="in the history beside them")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    live = sorted(histories.originals(options.homes), key=lambda each: -each[1].stat().st_size)[:SESSIONS]
+    live = sorted(histories.originals(options.homes), key=lambda each: -each[1].stat().st_size)[: SESSIONS * _PARTS]
     with tempfile.TemporaryDirectory() as folder:
         histories.generate(home := Path(folder, "home"), options.homes, files=options.files)
         laptop, clean = (Laptop(home, Path(folder, name, "rules")) for name in ("soaked", "clean"))
@@ -119,8 +124,8 @@ def main() -> None:
             service.wait_until_idle()
             end = time.monotonic() + options.seconds
             writers = [
-                pool.submit(_grow, path, home / path.relative_to(top), options.seconds, Random(options.seed + number))
-                for number, (top, path) in enumerate(live)
+                pool.submit(_grow, home, live[n * _PARTS :][:_PARTS], options.seconds, Random(options.seed + n))
+                for n in range(len(live) // _PARTS)
             ]
             ids = [path.stem for _, path in live if ".claude" in path.parts]
             calling = pool.submit(_call_hooks, hooks[hook.OURS][0], ids, end)

@@ -11,6 +11,7 @@ from daemon.progress import Progress, Stage
 if TYPE_CHECKING:
     import rich.progress
 
+_STARTED = time.monotonic()
 _SECONDS_BEFORE_A_BAR = 0.3
 _SECONDS_BETWEEN_FRAMES = 0.1
 _STAGES: dict[Stage, str] = {
@@ -27,7 +28,7 @@ class Bars:
     """One for a whole command, so that several short waits add up."""
 
     def __init__(self) -> None:
-        self._is_terminal, self._due = sys.stderr.isatty(), time.monotonic() + _SECONDS_BEFORE_A_BAR
+        self._is_terminal, self._due = sys.stderr.isatty(), _STARTED + _SECONDS_BEFORE_A_BAR
         self._progress: rich.progress.Progress | None = None
         self._tasks: dict[Stage, rich.progress.TaskID] = {}
 
@@ -41,8 +42,8 @@ class Bars:
             self._progress, self._tasks = None, {}
 
     def _update(self, stage: Stage, done: int, total: int) -> None:
-        is_urgent = stage in _FEW_LONG_STEPS or (done >= total and stage in self._tasks)
-        if not self._is_terminal or (time.monotonic() < self._due and not is_urgent):
+        is_due = stage in self._tasks if done >= total else stage in _FEW_LONG_STEPS or time.monotonic() >= self._due
+        if not (self._is_terminal and is_due):
             return
         if self._progress is None:
             import rich.console

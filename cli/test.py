@@ -61,16 +61,14 @@ def test(
 
     from cli import workspace
     from cli.rulebook import trials
+    from daemon.findings import hits
     from daemon.ingest.history import select
-    from daemon.rulebook.backtest import backtest
 
     tried = {id: cases.try_examples(rules, id, fires, silent) for id in rules.rules}
     with workspace.caught_up(findings=False) as (store, _, _), store.snapshot():
         history = select(store, selection)
-        hits = backtest(store, rules.rules, wrappers, history.sessions)
-    results = [
-        trials.Tested(id, rule, tried[id], [hit for hit in hits if hit.rule == id]) for id, rule in rules.rules.items()
-    ]
+        fired = hits.of(store, rules.rules, wrappers, history.sessions)
+    results = [trials.Tested(id, rule, tried[id], fired[id]) for id, rule in rules.rules.items()]
     (trials.print_as_json if as_json else trials.show)(results, history)
     if not all(result.passed for result in results):
         click.get_current_context().exit(1)

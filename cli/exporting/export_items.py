@@ -10,10 +10,10 @@ from daemon.findings.exports import items, private, routes
 from daemon.findings.exports.bodies import PrivateError
 from daemon.findings.exports.items import Item, LeftOut
 from daemon.findings.exports.plan import Results
+from daemon.findings.hits import of as hits_of
 from daemon.lessons import merging
 from daemon.mining import candidates
 from daemon.rulebook import marks
-from daemon.rulebook.backtest import backtest
 from daemon.rulebook.book import Entry
 from store.errors import RulesError
 
@@ -64,7 +64,7 @@ def _filed(opened: Workspace, names: Names, entry: Entry, quotes: bool) -> Item:
     rule = names.rule(entry.id) if quotes or not items.is_authored(entry.rule, entry.origin) else entry.rule
     rule = rule.model_copy(update={"mode": entry.mode if entry.state == "active" else entry.suggested_mode})
     sessions = [row for row in names.report().history.sessions if marks.meet(rule.scope_repos, [row.repo])]
-    hits = [] if rule.lane == "note" else backtest(opened.store, {"": rule}, opened.sync.settings.wrappers, sessions)
+    hits = [] if rule.lane == "note" else hits_of(opened.store, {"": rule}, opened.sync.settings.wrappers, sessions)[""]
     fired = {hit.session for hit in hits}
     evidence = items.share("Came up", len(fired), len(sessions), max(hit.at for hit in hits)) if hits else ""
     return items.of(entry.id, rule, entry.origin, said, evidence, quotes=quotes)

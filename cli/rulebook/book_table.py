@@ -6,9 +6,9 @@ from typing import get_args
 from cli import workspace
 from cli.text import count, one_line, say, table
 from cli.workspace import Workspace
-from daemon.findings import fires
+from daemon.findings import hits
 from daemon.ingest.history import History
-from daemon.rulebook.backtest import Hit, backtest
+from daemon.rulebook.backtest import Hit
 from daemon.rulebook.book import REPO, Entry, State
 
 _ORDER = ("active", *get_args(State))
@@ -19,16 +19,11 @@ def ordered(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def replayed(opened: Workspace, entries: list[Entry], history: History) -> dict[str, list[Hit]]:
-    """Newest first. The replay of a rule that is off is not stored, so it is done now."""
-    hits: dict[str, list[Hit]] = {entry.id: [] for entry in entries}
-    selected = {row.key for row in history.sessions}
-    for entry in (entry for entry in entries if entry.in_play):
-        stored = (fire for fire in reversed(fires.of_rule(opened.store, entry.rule)) if fire.session in selected)
-        hits[entry.id] = [Hit(entry.id, fire.session, fire.at, fire.detail, fire.step) for fire in stored]
-    if off := {entry.id: entry.rule for entry in entries if not (entry.in_play or entry.erased)}:
-        for hit in backtest(opened.store, off, opened.sync.settings.wrappers, history.sessions):
-            hits[hit.rule].append(hit)
-    return hits
+    """Newest first."""
+    rules = {entry.id: entry.rule for entry in entries if not entry.erased}
+    return {entry.id: [] for entry in entries} | hits.of(
+        opened.store, rules, opened.sync.settings.wrappers, history.sessions
+    )
 
 
 def show(entries: list[Entry], sessions: dict[str, int], history: History, notices: list[str]) -> None:

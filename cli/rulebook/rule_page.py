@@ -15,7 +15,7 @@ from daemon.findings.effect import Effect, of_rules
 from daemon.findings.outcomes import of_rule
 from daemon.ingest.history import History, Selection, select
 from daemon.rulebook import citations
-from daemon.rulebook.backtest import Hit, backtest
+from daemon.rulebook.backtest import Hit
 from daemon.rulebook.book import Entry
 from daemon.rulebook.drafts import Quote
 from daemon.rulebook.live import LiveFire
@@ -62,7 +62,7 @@ def gather(opened: Workspace, names: Names, id: str, selection: Selection) -> Pa
     draft = names.draft(id)
     unseen = rule.source == "catalogue" and not names.proposal(id)
     entry = Entry(id, rule, "built-in" if unseen else draft.origin, suggested_mode=draft.suggested_mode)
-    hits = backtest(store, {id: rule}, opened.sync.settings.wrappers, history.sessions)
+    hits = book_table.replayed(opened, [entry], history)[id]
     return Page(entry, False, rule, list(draft.quotes), hits, history, None, [], names.flags)
 
 

@@ -12,7 +12,6 @@ from typing import NamedTuple
 import msgspec
 
 from daemon import progress, versions
-from daemon.engine.schema import Rule
 from daemon.findings import probes
 from daemon.findings.probes import Job, Probe, Replayed
 from daemon.ingest.history import SessionRow
@@ -189,14 +188,6 @@ def in_sessions(store: Store, rows: list[SessionRow], extra: list[Probe], wrappe
     for session, probe in resisted:
         found.resisted[probe].add(session)
     return found
-
-
-def of_rule(store: Store, rule: Rule) -> list[FireRow]:
-    """Of a proposed or active rule, oldest first."""
-    query = """
-        SELECT fires.* FROM fires JOIN repos USING (session) WHERE probe = ? AND NOT excluded ORDER BY at, session, step
-    """
-    return [FireRow(*row) for row in store.execute(query, Probe.of(rule).key)]
 
 
 def counts(store: Store, session: int) -> dict[str, int]:

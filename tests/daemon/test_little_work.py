@@ -1,5 +1,7 @@
 """A catch-up does no more than the change and the command call for."""
 
+import json
+
 from tests.support import run, say
 
 STANDARD = "From now on, never use `git stash` in this repo."
@@ -28,3 +30,23 @@ def test_listing_sessions_leaves_mining_to_the_next_sync(home):
     assert home.query("SELECT count(*) FROM replayed") == [(1,)]
     assert home.json("sync")["replayed"]
     assert home.json("status")["proposals"] == 1
+
+
+def test_a_rule_that_was_replayed_is_not_replayed_again(home, monkeypatch):
+    home.claude("a", run("git reset --hard"), run("git reset --hard HEAD~1"))
+    home.claude("b", run("git reset --hard"), cwd="/home/ann/api")
+    body = home.proposals()["git-reset-hard"]["rule"] | {"scope_repos": ["shop"]}
+    path = home.write("rule.json", json.dumps(body))
+    with monkeypatch.context() as patched:
+        patched.delattr("daemon.findings.hits.backtest")
+        stored = home.json("test", path, "--all")
+    home.query("DELETE FROM replayed")
+    assert home.json("test", path, "--all") == stored
+    assert "HEAD~1" in str(stored)
+
+
+def test_the_stored_replay_is_not_trusted_once_a_session_has_grown(home):
+    home.claude("a", run("git reset --hard"))
+    path = home.write("rule.json", json.dumps(home.proposals()["git-reset-hard"]["rule"]))
+    home.claude("a", run("git reset --hard"), run("git reset --hard HEAD~7"))
+    assert "HEAD~7" in home.run("test", path, "--all").output
