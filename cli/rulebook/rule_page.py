@@ -23,6 +23,14 @@ from daemon.rulebook.live import LiveFire
 _LABEL_WIDTH = 12
 _FIRES_SHOWN = 5
 _NOT_THE_CHECK = {"title", "statement", "examples", "delivery", "scope_repos", "did", "what", "quote_rx", "claude_md"}
+_PLAINER = {
+    "gated_command_rx": "before",
+    "gated_not_rx": "but not before",
+    "required_command_rx": "must run",
+    "required_path_rx": "must change",
+    "armed_by_events": "due after",
+    "armed_by_rx": "due after a prompt with",
+}
 _ORIGINS = {
     "declared": "An instruction file declares it",
     "asserted": "You stated it",
@@ -122,6 +130,7 @@ def _state(page: Page) -> str:
 def _check(rule: Rule) -> list[str]:
     body = {key: value for key, value in rule.body().items() if key not in {*_NOT_THE_CHECK, "source", "source_ref"}}
     parts = {**body.pop("matcher", {}), **body.pop("ordering", {}), **body}
+    parts = {_PLAINER.get(key, key): value for key, value in parts.items()}
     shown = {key: ", ".join(value) if isinstance(value, list) else value for key, value in parts.items()}
     return [f"  {key}: {one_line(str(value), 2000)}" for key, value in shown.items() if key != "event"]
 

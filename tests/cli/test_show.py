@@ -15,6 +15,15 @@ def test_it_takes_a_candidate_a_filed_rule_or_a_built_in_check(home):
     assert "A built-in check" in home.run("show", "git-reset-hard").output
 
 
+def test_a_missed_step_is_described_without_the_schema_s_words(home):
+    ordering = {"required_command_rx": "pytest", "gated_command_rx": "git push", "gated_not_rx": "--dry-run"}
+    id = propose(home, {"title": "Test first", "statement": "Run pytest.", "ordering": ordering})["id"]
+    shown = home.run("show", id).output
+    assert "before: git push" in shown
+    assert "must run: pytest" in shown
+    assert "gated" not in shown
+
+
 def test_an_unknown_or_ambiguous_id_is_a_usage_error(home):
     assert "No rule has the id" in home.run("show", "zz", exit_code=2).output
     assert "Give more of it" in home.run("show", "a", exit_code=2).output

@@ -90,6 +90,14 @@ def test_a_bad_answer_costs_only_its_batch_and_says_why(home, misbehaviour, reas
     assert (found["read"], len(queued(home)), found["lessons"], home.json("list")) == (1, 5, [], [])
 
 
+def test_another_sweep_is_not_suggested_for_sessions_that_it_would_not_send(home):
+    session(home, "a")
+    for _ in range(3):
+        failed = home.run("sweep", "--reader", "false", "--yes", exit_code=1).output
+    assert "once the problem above is gone" in failed
+    assert "--reader claude" not in home.run("sweep").output
+
+
 def test_a_reader_cannot_mark_a_session_that_it_was_not_sent(home):
     sessions(home, 2)
     sweep(home, StandIn(home, "sessions = [('s00', '2-1')]; facets()"), "--limit", 1, exit_code=1)
