@@ -32,14 +32,14 @@ def mark(
     from cli import workspace
     from daemon import userfiles
     from daemon.ingest import history
-    from daemon.lessons import marking
+    from daemon.lessons import answers, marking
     from daemon.lessons.recorded import Recorded
     from daemon.mining.instructions import sources
 
     if not none_found and (missing := [name for name in wanted if not Path(name).exists()]):
         raise click.UsageError(f"There is no file {missing[0]!r}. If that is a session's id, add --none-found.")
     files = () if none_found else wanted
-    items = [item for name in files for item in marking.listed(userfiles.read(Path(name)), "facets", name)]
+    items = [item for name in files for item in answers.listed(userfiles.read(Path(name)), "facets", name)]
     with workspace.caught_up() as (store, sync, _):
         with store.snapshot():
             rows, recorded = history.everything(store), Recorded(store, sync.environment, sources.given(instructions))

@@ -12,7 +12,7 @@ from daemon.hook import client, modes, pipeline
 from daemon.hosts import lines
 from daemon.hosts.cursor import database
 from daemon.ingest.clean import LIMITS
-from daemon.lessons import calls, facets, marking, retrospective
+from daemon.lessons import answers, calls, facets, retrospective
 from daemon.mining.declared import compiler, neighbours, sentences
 from daemon.mining.instructions import find, read
 from daemon.rulebook import files, filing, repofiles
@@ -47,7 +47,7 @@ ROWS = {
     "File in a repository's `.rules/`": repofiles.MAX_BYTES,
     "Files in a repository's `.rules/`": repofiles.MAX_FILES,
     "Team bundle": userfiles.MAX_BYTES,
-    "Facets in a file": marking.MAX_FACETS,
+    "Facets in a file": answers.MAX_FACETS,
     "List in a facet": facets.MAX_ITEMS,
     "Plan for `rules sweep --plan`": retrospective.MAX_PLAN,
     "Answer from a reader": calls.MAX_ANSWER,

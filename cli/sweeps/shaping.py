@@ -8,7 +8,8 @@ from cli.workspace import Workspace
 from daemon import userfiles
 from daemon.ingest import history
 from daemon.ingest.history import Selection
-from daemon.lessons import marking, questions, shapes, unshaped
+from daemon.lessons import questions, shapes, unshaped
+from daemon.lessons.answers import listed
 from daemon.lessons.recorded import Recorded
 from daemon.lessons.topics import Topic
 from daemon.mining import candidates
@@ -41,7 +42,7 @@ def record(
     opened: Workspace, selection: Selection, files: tuple[Path, ...], file: Path, dry_run: bool, as_json: bool
 ) -> bool:
     """False if a check was refused. Its topic then goes on waiting."""
-    answers, store = marking.listed(userfiles.read(file), "checks", str(file)), opened.store
+    answers, store = listed(userfiles.read(file), "checks", str(file)), opened.store
     waiting, settled = _waiting(opened, selection, files), shapes.stored(store)
     tried = [shapes.tried(answer, waiting) for answer in answers]
     tried = [each for each in tried if each.id not in settled]  # the whole file may come again, with a few fixed

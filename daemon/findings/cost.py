@@ -10,6 +10,7 @@ from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import Matcher, Rule
 from daemon.ingest import signals
 from daemon.mining.check import Weighing
+from daemon.mining.lexicon import SENTENCE_END
 from store.sessions import Entry
 from store.steps import Run, Say
 
@@ -18,7 +19,6 @@ _TURNS_NEAR = 2
 _STEPS_NEAR = 300
 _MAX_QUOTE = 160
 _ASSENT = re.compile(r"(?i)(?:(?:y|yes|yeah|yep|ok|okay|sure|please|go ahead|do it|proceed)\W*){1,3}")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
 class Stakes(NamedTuple):
@@ -105,6 +105,6 @@ def _complaint(rule: Rule, following: list[Entry], corrections: set[int]) -> tup
     for entry, text in islice(turns, _TURNS_NEAR):
         if entry.key in corrections and (line := patterns.line_with(topic, signals.own_words(text))):
             if len(line) > _MAX_QUOTE:
-                line = next((part for part in _SENTENCE_END.split(line) if patterns.found(topic, part)), line)
+                line = next((part for part in SENTENCE_END.split(line) if patterns.found(topic, part)), line)
             return line.strip(), entry.at
     return "", 0

@@ -2,7 +2,7 @@
 
 from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import MAX_TITLE, Rule
-from daemon.lessons.digests import cut
+from daemon.lessons.wording import cut
 from daemon.mining.people.drafts import within
 from daemon.rulebook import cases, citations
 

@@ -20,7 +20,7 @@ from daemon.hosts import HOSTS
 from daemon.hosts.reading import Launch, Question, readers
 from daemon.ingest import history
 from daemon.ingest.secrets import redact
-from daemon.lessons.digests import cut
+from daemon.lessons.wording import cut
 from daemon.settings import Settings
 from store import log
 from store.database import Store, private
@@ -127,7 +127,8 @@ class Caller:
         if process.returncode:
             if self._host:
                 self._host.answer(printed)  # its own account of the failure, if it has one
-            raise ValueError(f"exit {process.returncode}: {(complaint or printed).rpartition(chr(10))[2]}".rstrip(": "))
+            last_line = (complaint or printed).rpartition("\n")[2]
+            raise ValueError(f"exit {process.returncode}: {last_line}".rstrip(": "))
         return printed
 
 

@@ -89,8 +89,10 @@ def _written(read: Iterable[Reading]) -> Iterator[Check]:
         id, asserted = id_of(READER, first.session.id, rule.title), any(each.quote for each in seen)
         topic = Topic(id, "standard", rule.statement, "asserted" if asserted else "observed", (repo,), seen)
         check = _check(topic, rule.body() | {"mode": "advise", "supersedes_rule_id": None, "claude_md": None})
-        needed = {} if asserted else {"needs" if rule.lane == "note" else "fires_in": ENOUGH}
-        yield check._replace(weighing=check.weighing.model_copy(update=needed))
+        if not asserted:
+            needed = {"needs": ENOUGH} if rule.lane == "note" else {"fires_in": ENOUGH}
+            check = check._replace(weighing=check.weighing.model_copy(update=needed))
+        yield check
 
 
 def _backing(reading: Reading, rule: Rule) -> str | None:

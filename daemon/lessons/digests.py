@@ -9,6 +9,7 @@ from daemon.ingest import folders, signals
 from daemon.ingest.history import SessionRow
 from daemon.ingest.secrets import redact
 from daemon.lessons import trouble, wording
+from daemon.lessons.wording import cut
 from store.sessions import Entry, Session
 from store.steps import Edit, Interrupt, Prompt, Reply, Run, Say, Skill, Tool
 
@@ -40,15 +41,6 @@ def of(row: SessionRow, session: Session, *, in_full: bool = False) -> str:
             kept.append(line)
     # Redacted again, as the store may be older than a secret's pattern.
     return redact("\n".join([head, *(line.text for line in sorted(kept, key=lambda line: line.at))]))
-
-
-def cut(text: str, most: int) -> str:
-    """On one line, so that no text can pose as another speaker's."""
-    line = " ".join(text.split())
-    if len(line) <= most:
-        return line
-    head, tail = line[: most * 2 // 3], line[-most // 3 :]
-    return f"{head.rpartition(' ')[0] or head} … {tail.partition(' ')[2] or tail}"
 
 
 def _turns(session: Session, entries: list[Entry], top: str, scale: int) -> Iterator[_Line]:

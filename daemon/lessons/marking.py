@@ -6,20 +6,17 @@ from typing import Any, Literal, NamedTuple
 from daemon import userfiles
 from daemon.ingest import history
 from daemon.ingest.history import SessionRow
-from daemon.lessons import bodies, readings, rubric
-from daemon.lessons.digests import cut
+from daemon.lessons import answers, bodies, readings, rubric
 from daemon.lessons.facets import Facet
 from daemon.lessons.provenance import Provenance
 from daemon.lessons.recorded import Recorded
-from daemon.rulebook.drafts import cleaned
+from daemon.lessons.wording import cut
 from store import log, sessions
 from store.database import Store
 from store.errors import RulesError
 from store.events import event_row
 from store.reading_events import Read
 
-MAX_FACETS = 1000
-_MAX_DEPTH = 12
 AGENT = "agent"
 """The reader of a facet that was marked by hand: the agent in a chat, which can look at the code."""
 
@@ -30,31 +27,6 @@ class Mark(NamedTuple):
     reason: str = ""
     session: int = 0
     read: Read | None = None
-
-
-def listed(answer: object, key: str, where: str) -> list[Any]:
-    """A list, one item, or an object that holds the list under the key."""
-    items = answer.get(key, [answer]) if isinstance(answer, dict) else answer
-    if not isinstance(items, list):
-        raise RulesError(f"{where} does not hold a list of {key}.", f'Write [{{...}}, ...] or {{"{key}": [...]}}.')
-    if len(items) > MAX_FACETS:
-        raise RulesError(f"{where} holds {len(items):,} {key}.", f"Give at most {MAX_FACETS:,} at once.")
-    return items
-
-
-def fields_of(item: object) -> Any:
-    """With no secret, and no nesting deeper than any answer has."""
-    _descend(item, _MAX_DEPTH)
-    return cleaned(item)
-
-
-def _descend(value: object, levels: int) -> None:
-    if not levels:
-        raise RulesError(f"It is nested over {_MAX_DEPTH} deep.", "Remove the extra brackets.")
-    if isinstance(value, dict | list) and len(value) > MAX_FACETS:  # before each text in it is redacted
-        raise RulesError(f"It has a list of {len(value):,} items.", "Keep the few that matter.")
-    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        _descend(inner, levels - 1)
 
 
 class Marker:
@@ -70,11 +42,11 @@ class Marker:
     def check(self, item: object) -> Mark:
         id = str(item.get("session_id", "?"))[:100] if isinstance(item, dict) else "?"
         try:
-            facet = userfiles.validate(Facet, fields_of(item), "facet")
+            facet = userfiles.validate(Facet, answers.fields_of(item), "facet")
             (row,) = history.by_ids(self._rows, (facet.session_id,))
             return self._mark(row, self._reading(facet, row))
         except RulesError as error:
-            return Mark(fields_of(id), "refused", error.problem.replace("facet: ", "").replace("\n", " "))
+            return Mark(answers.fields_of(id), "refused", error.problem.replace("facet: ", "").replace("\n", " "))
 
     def _mark(self, row: SessionRow, read: Read) -> Mark:
         if (row.key, read.stamp) in self._read:

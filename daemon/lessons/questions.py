@@ -12,11 +12,11 @@ from daemon.ingest import folders
 from daemon.ingest.history import SessionRow
 from daemon.ingest.secrets import redact
 from daemon.lessons import digests, wording
-from daemon.lessons.digests import cut
 from daemon.lessons.facets import Facet
 from daemon.lessons.merging import Merged
 from daemon.lessons.shapes import Shape
 from daemon.lessons.topics import Topic
+from daemon.lessons.wording import cut
 from daemon.mining.check import Declaration
 from daemon.mining.documents import Document
 from store import sessions

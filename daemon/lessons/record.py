@@ -64,8 +64,8 @@ def _changes(lesson: Merged, state: str, sessions: int, recurrences: int) -> lis
         "added": lesson.state in ("new", "proposed", "accepted") and state in ("", "watching", "rejected", "dropped"),
         "merged": lesson.state in _ALIVE and len(lesson.sessions) > max(sessions, 1),
         "promoted": lesson.promoted and sessions < SESSIONS_TO_PROMOTE and not recurrences,
-        "dropped": lesson.state == "dropped" != state,
-        "rejected": lesson.state == "rejected" != state,
+        "dropped": lesson.state == "dropped" and state != "dropped",
+        "rejected": lesson.state == "rejected" and state != "rejected",
         "recurred": len(lesson.recurred) > recurrences,
     }
     return [change for change in CHANGES if holds[change]]

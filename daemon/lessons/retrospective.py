@@ -9,7 +9,7 @@ from daemon.hosts.reading import Question
 from daemon.ingest import signals
 from daemon.ingest.clean import clean_text
 from daemon.ingest.history import SessionRow
-from daemon.lessons import digests, marking, questions, wording
+from daemon.lessons import answers, digests, questions, wording
 from daemon.lessons.facets import Answer, Prose
 from store import sessions
 from store.database import Store
@@ -100,7 +100,7 @@ def departures(plan: str, answer: object) -> tuple[list[Departure], list[str]]:
     kept, text = [], wording.plain(plan)
     for each in found:
         if each.planned and wording.plain(each.planned) not in text:
-            problems.append(f'"{digests.cut(each.planned, 80)}" is not in the plan.')
+            problems.append(f'"{wording.cut(each.planned, 80)}" is not in the plan.')
         else:
             kept.append(each.model_copy(update={"line": None}) if each.kind == "one_off" else each)
     return kept, problems
@@ -108,9 +108,9 @@ def departures(plan: str, answer: object) -> tuple[list[Departure], list[str]]:
 
 def _valid(model: type[Item], key: str, answer: object) -> tuple[list[Item], list[str]]:
     found, problems = [], []
-    for number, item in enumerate(marking.listed(answer, key, "The answer"), 1):
+    for number, item in enumerate(answers.listed(answer, key, "The answer"), 1):
         try:
-            found.append(userfiles.validate(model, marking.fields_of(item), f"{key}[{number}]"))
+            found.append(userfiles.validate(model, answers.fields_of(item), f"{key}[{number}]"))
         except RulesError as error:
             problems.append(error.problem.replace("\n", " "))
     return found, problems

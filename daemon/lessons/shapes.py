@@ -10,7 +10,7 @@ from daemon import userfiles
 from daemon.engine.fields import Text, Texts
 from daemon.engine.schema import Examples, Matcher, Ordering, Rule
 from daemon.ingest import history
-from daemon.lessons import bodies, marking
+from daemon.lessons import answers, bodies
 from daemon.lessons.facets import Answer, Statement
 from daemon.lessons.topics import Topic
 from daemon.rulebook import book
@@ -45,14 +45,14 @@ def tried(item: object, topics: Mapping[str, Topic]) -> Tried:
     id = str(item.get("id", "?"))[:40] if isinstance(item, dict) else "?"
     check = ""
     try:
-        if isinstance(fields := _without_nulls(marking.fields_of(item)), dict):
+        if isinstance(fields := _without_nulls(answers.fields_of(item)), dict):
             check = json.dumps({key: fields[key] for key in ("matcher", "ordering", "anchors") if key in fields})
         shape = userfiles.validate(Shape, fields, "check")
         if shape.id not in topics:
             return Tried(id, None, ("Nothing with this id waits for a check.",))
         rule = _rule(shape, topics[shape.id])
     except RulesError as error:
-        return Tried(marking.fields_of(id), None, tuple(error.problem.replace("check: ", "").splitlines()), check)
+        return Tried(answers.fields_of(id), None, tuple(error.problem.replace("check: ", "").splitlines()), check)
     problems = bodies.failures(rule) if rule else []
     if rule and rule.lane != "note" and not (rule.examples and rule.examples.fires and rule.examples.silent):
         problems.append("examples: give at least one that fires and one that stays silent.")
@@ -75,15 +75,14 @@ def _without_nulls(value: Any) -> Any:
     return list(map(_without_nulls, value)) if isinstance(value, list) else value
 
 
-def save(store: Store, answers: Iterable[tuple[Topic, Rule | None]]) -> None:
+def save(store: Store, shaped: Iterable[tuple[Topic, Rule | None]]) -> None:
     with store.transaction():
-        for topic, rule in answers:
+        for topic, rule in shaped:
             sessions = tuple(sorted({seen.session for seen in topic.sightings}))
             query = "SELECT count(*) FROM activity WHERE session IN (SELECT value FROM json_each(?))"
             if store.value(query, as_json(sessions)) == len(sessions):  # none was erased meanwhile
-                log.append(
-                    store, [event_row(Shaped(topic.id, history.now(), book.as_text(rule) if rule else "", sessions))]
-                )
+                body = book.as_text(rule) if rule else ""
+                log.append(store, [event_row(Shaped(topic.id, history.now(), body, sessions))])
 
 
 def stored(store: Store) -> dict[str, Rule | None]:

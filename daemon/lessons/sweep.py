@@ -8,10 +8,11 @@ from daemon.hosts.reading import Question
 from daemon.ingest import history
 from daemon.ingest.history import History, SessionRow
 from daemon.lessons import marking, merging, questions, queue, record, shapes, unshaped
+from daemon.lessons.answers import listed
 from daemon.lessons.calls import Caller, CallError, CapError
-from daemon.lessons.digests import cut
 from daemon.lessons.recorded import Recorded
 from daemon.lessons.topics import Topic
+from daemon.lessons.wording import cut
 from daemon.mining.check import Declaration
 from store import log
 from store.database import Store
@@ -87,7 +88,7 @@ class Sweep:
         if self._in_a_row >= _FAILURES_IN_A_ROW:
             raise CallError(f"The sweep stopped after {_FAILURES_IN_A_ROW} failed calls in a row.")
         try:
-            answers = marking.listed(self.caller.ask(question), key, "The answer")
+            answers = listed(self.caller.ask(question), key, "The answer")
         except CapError:
             raise
         except RulesError as error:

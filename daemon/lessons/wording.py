@@ -1,34 +1,30 @@
-"""Comparing what two texts say, by their content words."""
+"""Comparing what two texts say, by their content words, and shortening one."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
+
+from daemon.mining import lexicon
 
 ALIKE = 0.5
 _FEWEST_WORDS = 3
-_MARKERS = "always never ever not no don dont avoid use using instead rather than only must every each into its"
+_MARKERS = frozenset(
+    lexicon.stems("always never ever not no don dont avoid use using instead rather than only must every each into")
+)
 _PLAIN = str.maketrans("‘’“”–—", "''\"\"--", "`*")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
 @lru_cache(maxsize=20_000)
 def gist(text: str) -> frozenset[str]:
     """Chinese and Japanese have no spaces, so there each pair of characters counts as a word."""
-    return _words(text) - _markers()
-
-
-@cache
-def _markers() -> frozenset[str]:
-    return _words(_MARKERS)
+    return _words(text) - _MARKERS
 
 
 def _words(text: str) -> frozenset[str]:
-    from daemon.mining.people import speech  # slow to import, and a store with no reading never needs it
-
     found: set[str] = set()
-    for word in speech.stems(text):
+    for word in lexicon.stems(text):
         unspaced = "\u3040" <= word[0] <= "\u9fff" and len(word) > 1
         found.update(map("".join, pairwise(word)) if unspaced else [word])
     return frozenset(found)
@@ -47,16 +43,14 @@ def opposed(text: str, other: str) -> bool:
     """One forbids what the other asks for, as "use npm, not pnpm" does "use pnpm, not npm"."""
     (asked, banned), (other_asked, other_banned) = _sides(text), _sides(other)
     crossed = len(asked & other_banned) + len(banned & other_asked)
-    return crossed > len(asked & other_asked) / 2 + len(banned & other_banned) / 2 or (
-        bool((asked - banned) & (other_banned - other_asked)) and bool((banned - asked) & (other_asked - other_banned))
-    )
+    agreed = len(asked & other_asked) + len(banned & other_banned)
+    swapped = (asked - banned) & (other_banned - other_asked) and (banned - asked) & (other_asked - other_banned)
+    return 2 * crossed > agreed or bool(swapped)
 
 
 @lru_cache(maxsize=20_000)
 def _sides(text: str) -> tuple[frozenset[str], frozenset[str]]:
-    from daemon.mining.people import speech
-
-    negation = rf"(?i){speech.FORBIDS}|\b(?:not|avoid|instead of|rather than|no)\b"
+    negation = rf"(?i){lexicon.FORBIDS}|\b(?:not|avoid|instead of|rather than|no)\b"
     asked, banned = [], []
     for clause in re.split(r"[;:.!]\s|[。；]", text):
         before, *after = re.split(negation, clause, maxsplit=1)
@@ -80,7 +74,7 @@ def passage_with(text: str, documents: Iterable[str], enough: float) -> str | No
 
     for document in filter(may_say_it, documents if words else ()):
         for line in filter(may_say_it, document.splitlines()):
-            for passage in map(" ".join, pairwise([*_SENTENCE_END.split(line), ""])):
+            for passage in map(" ".join, pairwise([*lexicon.SENTENCE_END.split(line), ""])):
                 if len(gist(passage)) <= 4 * len(words) + 4 and share(text, passage) >= enough:
                     return passage.strip()
     return None
@@ -89,3 +83,12 @@ def passage_with(text: str, documents: Iterable[str], enough: float) -> str | No
 def plain(text: str) -> str:
     """A quote is the same in another letter case, spacing or style of quotation mark."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split())
+
+
+def cut(text: str, most: int) -> str:
+    """On one line, so that no text can pose as another speaker's."""
+    line = " ".join(text.split())
+    if len(line) <= most:
+        return line
+    head, tail = line[: most * 2 // 3], line[-most // 3 :]
+    return f"{head.rpartition(' ')[0] or head} … {tail.partition(' ')[2] or tail}"

@@ -28,13 +28,22 @@ _TASKS = (
 )
 _TOOLS = {
     "test": (
-        *(("py*.*[il]", "pytest", "pytest"), ("go.mod", "", "go test ./..."), ("Cargo.toml", "", "cargo test")),
-        *(("Gemfile", "rspec", "rspec"), ("mix.exs", "", "mix test"), ("pom.xml", "", "mvn test")),
-        *(("gradlew", "", "./gradlew test"), ("*.sln", "", "dotnet test"), ("composer.json", "phpunit", "phpunit")),
+        ("py*.*[il]", "pytest", "pytest"),
+        ("go.mod", "", "go test ./..."),
+        ("Cargo.toml", "", "cargo test"),
+        ("Gemfile", "rspec", "rspec"),
+        ("mix.exs", "", "mix test"),
+        ("pom.xml", "", "mvn test"),
+        ("gradlew", "", "./gradlew test"),
+        ("*.sln", "", "dotnet test"),
+        ("composer.json", "phpunit", "phpunit"),
     ),
     "lint": (
-        *(("pyproject.toml", "ruff", "ruff check"), ("*ruff.toml", "", "ruff check"), (".rubocop.yml", "", "rubocop")),
-        *((".golangci.*", "", "golangci-lint run"), ("Cargo.toml", "", "cargo clippy")),
+        ("pyproject.toml", "ruff", "ruff check"),
+        ("*ruff.toml", "", "ruff check"),
+        (".rubocop.yml", "", "rubocop"),
+        (".golangci.*", "", "golangci-lint run"),
+        ("Cargo.toml", "", "cargo clippy"),
     ),
 }
 

@@ -9,13 +9,13 @@ from daemon.engine import programs, shell
 from daemon.findings.exports import private, slugs
 from daemon.findings.exports.trees import UnwritableError
 from daemon.mining.check import Sighting
+from daemon.mining.commands import SUBCOMMAND
 
 NAME = "Makefile.suggested"
 ENOUGH_SESSIONS = 5
 
 _HEADER = f"# Suggested by `rules export`. Copy the targets that you want, or run: make -f {NAME} TARGET\n"
 _PROGRAM = re.compile(r"[\w./]")  # make reads a leading +, - or @ as its own
-_SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
 
 Words = tuple[str, ...]
 
@@ -73,7 +73,7 @@ def _escaped(word: str) -> str:
 
 def _name(words: Words) -> str:
     program, *rest = [word for word in words if "=" not in word]
-    plain = [word for word in rest[:2] if _SUBCOMMAND.fullmatch(word) and word not in ("run", "exec")]
+    plain = [word for word in rest[:2] if SUBCOMMAND.fullmatch(word) and word not in ("run", "exec")]
     return slugs.of(plain[0] if plain else program.rpartition("/")[2], 20) or "run"
 
 

@@ -11,6 +11,7 @@ from daemon.engine import programs, shell
 from daemon.findings.exports import markdown, private, slugs
 from daemon.findings.exports.items import Item
 from daemon.mining.check import Habit, Sighting, id_of
+from daemon.mining.commands import LOOKING, SUBCOMMAND, leading_words
 from daemon.mining.habits import requests
 from store import sessions
 from store.database import Store
@@ -18,8 +19,7 @@ from store.steps import Run, Say
 
 _SESSIONS_READ = 8
 _MAX_STEPS = 10
-_WORD = re.compile(r"[a-z][a-z0-9:_-]*")
-_LOOKING = re.compile(r"cd|ls|cat|echo|printf|head|tail|grep|rg|sed|awk|wc|find|pwd|sleep|test|true|which|sort|jq|tr")
+_LOOKING = re.compile(f"{LOOKING}|tr")
 _NESTED = ("gh", "glab", "run", "exec", "compose")
 _PURPOSES = {
     "git status": "See what has changed",
@@ -97,6 +97,6 @@ def _shapes(store: Store, request: Sighting) -> Iterator[str]:
     for entry in takewhile(lambda entry: not isinstance(entry.step, Say), entries[start:]):
         if isinstance(entry.step, Run) and not (entry.result and entry.result.status == "failed"):
             for argv in (c.argvs[-1] for c in shell.parse(entry.step.command, programs.wrappers()).commands if c.argvs):
-                words = [argv[0], *takewhile(_WORD.fullmatch, argv[programs.subcommand_at(argv, 0) :])]
-                if _WORD.fullmatch(argv[0]) and not _LOOKING.fullmatch(argv[0]):
+                words = leading_words(argv)
+                if SUBCOMMAND.fullmatch(argv[0]) and not _LOOKING.fullmatch(argv[0]):
                     yield " ".join(words[: 3 if set(words[:2]).intersection(_NESTED) else 2])

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
 from daemon.ingest.history import SessionRow
+from daemon.mining import lexicon
 from daemon.mining.check import Habit, Sighting
 from daemon.mining.miner import Clue, Scene
 from store.steps import Say, Skill
@@ -21,21 +22,16 @@ _ALIKE = 0.5  # of its words: requests that only begin alike are different tasks
 _TOKEN = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\W\d_]{2,}")
 _LINK = re.compile(r"\w+://\S+")
 _NAMES_A_SKILL = re.compile(r"(?:^|\s)[/$][a-z][\w:-]+(?:\s|$)")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
-_FILLER = frozenset(
-    re.findall(
-        r"\w+",
-        """about again all also an and any are as at be been but by can could did do does for from get go good great has
-        have here how if in into is it its just let lets like ll make me my new no not now of ok okay on one or our out
-        please pls re should so some sure thanks that the them then there these they this those to up us ve want was we
-        what when where which why will with would yeah yep yes you your der die das und bitte le la les et de el los""",
-    )
+# These matter in a standard, but do not tell one request from another.
+_FILLER = lexicon.FILLER.union(
+    lexicon.words_of("about good great into like new no not one out want where"),
+    lexicon.words_of("der die das und bitte le la les et de el los"),
 )
 
 
 def words(text: str) -> tuple[str, ...]:
     tokens = _TOKEN.findall(_LINK.sub(" ", text).lower())
-    return tuple(sorted({_ENDING.sub("", token) for token in tokens if token not in _FILLER}))
+    return tuple(sorted({lexicon.stem(token) for token in tokens if token not in _FILLER}))
 
 
 def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:

@@ -4,12 +4,11 @@ import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import takewhile
 
-from daemon.engine import programs
 from daemon.engine.shell import Command
 from daemon.ingest.history import SessionRow
 from daemon.mining.check import Habit, Sighting
+from daemon.mining.commands import LOOKING, leading_words
 from daemon.mining.miner import Clue, Scene
 from store.steps import Run
 
@@ -18,11 +17,9 @@ Noted = tuple[str, str]
 
 ENOUGH_SESSIONS = 3
 _MAX_LENGTH = 300
-_WORD = re.compile(r"[a-z][a-z0-9:_-]*")
 # Looking around is no workflow, and a commit's message is never the same twice.
 _PLUMBING = re.compile(
-    r"(?:cd|ls|cat|echo|printf|head|tail|grep|rg|sed|awk|wc|find|pwd|sleep|test|true|which|sort|jq|nl|diff|mkdir|rm|cp|mv"
-    r"|export|set|source|chmod|touch|tee|python3?"
+    rf"(?:{LOOKING}|diff|mkdir|rm|cp|mv|export|set|source|chmod|touch|tee|python3?"
     r"|git (?:-C \S+ )?(?:status|diff|log|show|branch|rev-parse|remote|add|commit|stash)"
     r"|gh \w+ (?:view|list|diff))(?:\s|$)|\["
 )
@@ -68,8 +65,7 @@ def _is_work(command: Command) -> bool:
 
 
 def _shape(command: Command) -> str:
-    argv = command.argvs[-1]
-    return " ".join([argv[0], *list(takewhile(_WORD.fullmatch, argv[programs.subcommand_at(argv, 0) :]))[:2]])
+    return " ".join(leading_words(command.argvs[-1])[:3])
 
 
 def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) -> Iterator[Habit]:

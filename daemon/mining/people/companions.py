@@ -8,6 +8,7 @@ from itertools import islice
 from msgspec import Struct
 
 from daemon.ingest.history import SessionRow
+from daemon.mining import lexicon
 from daemon.mining.check import Check
 from daemon.mining.miner import Clue, Scene
 from daemon.mining.people import bodies, drafts, nearby, speech
@@ -20,7 +21,7 @@ _MISSED = (
 )
 # Asking for these is a task of its own, and most changes need none.
 _NOT_PARTNERS = frozenset(
-    speech.stems("test spec src lib app pkg cmd internal main index claude agents skill plan todo file code type util")
+    lexicon.stems("test spec src lib app pkg cmd internal main index claude agents skill plan todo file code type util")
 )
 _RECORDS = (*bodies.PROSE, "", "json", "yaml", "yml", "toml", "xml", "po", "arb", "sql", "properties", "example")
 _CHANGES_ON = 6
@@ -50,7 +51,7 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
 
 
 def _asked_for(scene: Scene, at: int, sentence: str, missed: bool) -> Noted | None:
-    said = set(speech.stems(sentence)) - _NOT_PARTNERS
+    said = set(lexicon.stems(sentence)) - _NOT_PARTNERS
     for change in islice(nearby.changes(scene, nearby.answer(scene, at)), _CHANGES_ON):
         # Asking for more source code is a request. Asking for a record of the change is a reminder.
         if (missed or bodies.extension(change.path) in _RECORDS) and (partner := _named(change.path, said)):
@@ -66,10 +67,10 @@ def _asked_for(scene: Scene, at: int, sentence: str, missed: bool) -> Noted | No
 
 def _named(path: str, said: set[str]) -> str:
     *folders, name = path.split("/")
-    if (parts := speech.stems(name.partition(".")[0] or name)) and said.issuperset(parts):
+    if (parts := lexicon.stems(name.partition(".")[0] or name)) and said.issuperset(parts):
         return path
     for depth in range(len(folders), 0, -1):
-        if (parts := speech.stems(folders[depth - 1])) and said.issuperset(parts):
+        if (parts := lexicon.stems(folders[depth - 1])) and said.issuperset(parts):
             return "/".join(folders[:depth]) + "/"
     return ""
 

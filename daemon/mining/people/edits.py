@@ -5,6 +5,7 @@ import re
 from itertools import chain, islice, takewhile
 
 from daemon.engine import patterns
+from daemon.mining import lexicon
 from daemon.mining.people import bodies, drafts, nearby, speech
 from daemon.mining.people.drafts import Body
 from daemon.mining.people.readings import DISUSE, Reading, Said
@@ -45,10 +46,8 @@ def banned_text(said: Said) -> Reading | None:
     if not (code := quoted[1] if quoted else _construct(words)):
         return None
     for change in islice(nearby.changes(scene, nearby.before(scene, at)), _CHANGES_NEAR):
-        if patterns.found(bodies.whole(code), change.added) and (kind := bodies.extension(change.path)) not in (
-            "",
-            *bodies.PROSE,
-        ):
+        kind = bodies.extension(change.path)
+        if kind and kind not in bodies.PROSE and patterns.found(bodies.whole(code), change.added):
             body = bodies.not_in(code, f".{kind} files", bodies.of_kinds([kind]), change.path, sentence)
             # What is wrong in the product's code may be the custom in its tests, and the other way round.
             if patterns.found(bodies.TESTS, change.path):
@@ -89,14 +88,14 @@ def frozen_file(said: Said) -> Reading | None:
     if not (lasting and speech.says(_UNCHANGED, sentence)):
         return None
     clause = next((part for part in speech.CLAUSE_END.split(sentence) if speech.says(_UNCHANGED, part)), "")
-    words = speech.stems(clause)
+    words = lexicon.stems(clause)
     if speech.says(r"\b(?:this|that) file\b", sentence):
         just_now = takewhile(lambda place: type(scene.entries[place].step) is not Say, nearby.before(scene, at))
         if len(paths := {change.path for change in nearby.changes(scene, just_now)}) == 1:
             return Reading(posixpath.basename(path := paths.pop()), [], bodies.protected(path, sentence), path)
     for path in nearby.files(scene, chain(nearby.before(scene, at), nearby.answer(scene, at))):
         name = posixpath.basename(path)
-        parts = [part for part in speech.stems(posixpath.splitext(name)[0]) if not part.isdigit()]
+        parts = [part for part in lexicon.stems(posixpath.splitext(name)[0]) if not part.isdigit()]
         if speech.is_named(name, clause) or (len(parts) > 1 and " ".join(parts) in " ".join(words)):
             return Reading(name, [], bodies.protected(path, sentence), path)
     return None
@@ -106,7 +105,7 @@ def choice(said: Said) -> Reading | None:
     """One side of a familiar either-or, which rules out the other."""
     for sides, names in zip(_CHOICES, _CHOICE_NAMES, strict=True):
         taken = [speech.says(side, said.sentence) for side in sides]
-        if sum(taken) == 1 and not speech.says(speech.FORBIDS, said.sentence):
+        if sum(taken) == 1 and not speech.says(lexicon.FORBIDS, said.sentence):
             wanted, banned = names if taken[0] else names[::-1]
             body = bodies.note(f"Use {wanted}") | _misspelling(said.sentence, wanted)
             return Reading(banned, [wanted], body if said.lasting else None)

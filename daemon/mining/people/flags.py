@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from daemon.engine import patterns
 from daemon.ingest.history import SessionRow
+from daemon.mining import lexicon
 from daemon.mining.check import Check
 from daemon.mining.miner import Clue, Scene
 from daemon.mining.people import drafts, nearby, speech
@@ -45,7 +46,7 @@ def _gained(scene: Scene, at: int, sentence: str) -> Iterator[Noted]:
     runs = [(place, step) for place in nearby.answer(scene, at) if type(step := scene.entries[place].step) is Run]
     for place, run in runs[:_CALLS_ON]:
         for name in _LONG_FLAG.findall(run.command):
-            if _ONE_OFF.fullmatch(name) or not set(speech.stems(sentence)).issuperset(speech.stems(name) or [""]):
+            if _ONE_OFF.fullmatch(name) or not set(lexicon.stems(sentence)).issuperset(lexicon.stems(name) or [""]):
                 continue
             for call in nearby.calls(scene, [place], 1):
                 if _is_switch(call, flag := f"--{name}") and (earlier := _without(scene, at, call, flag)):
@@ -86,7 +87,7 @@ def _body(last: Noted, targets: list[str]) -> drafts.Body:
         "title": f"Pass {last.flag} to `{shown}`",
         "statement": f"Run `{shown}` with `{last.flag}`, without waiting to be told.",
         "did": f"ran `{shown}` without `{last.flag}`",
-        "quote_rx": r"\b" + r"\w*\W".join(speech.stems(last.flag)),
+        "quote_rx": r"\b" + r"\w*\W".join(lexicon.stems(last.flag)),
         "matcher": {
             "event": "bash",
             "command_rx": rf"{drafts.literal(last.head)}{operand}(?:\s|$)",

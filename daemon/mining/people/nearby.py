@@ -8,14 +8,15 @@ from typing import NamedTuple
 from daemon.engine import patterns, programs
 from daemon.engine.shell import Command, Script
 from daemon.engine.specs import arguments
+from daemon.mining import lexicon
+from daemon.mining.commands import LOOKING
 from daemon.mining.miner import Scene
-from daemon.mining.people import speech
 from store.steps import Edit, Result, Run, Say
 
 _STEPS_NEAR = 400
 _CALLS_BACK = 8
 # "Don't add that" is about code, and a check that someone finds slow is still no mistake.
-_ORDINARY_WORDS = frozenset(speech.stems("add run create remove update install test check lint build ci fmt format"))
+_ORDINARY_WORDS = frozenset(lexicon.stems("add run create remove update install test check lint build ci fmt format"))
 _NAME = re.compile(r"[A-Za-z][\w:.+-]{0,30}", re.ASCII)
 _FILE = re.compile(r"[\w./@+-]{1,300}\.\w{1,8}")
 _TWO_LEVELS = ("gh", "glab", "aws", "gcloud", "az")
@@ -30,11 +31,7 @@ _TRANSLATED = {
     "merg": ("マージ", "合并", "머지"),
     "deploy": ("デプロイ", "部署", "배포", "депло"),
 }
-_LOOKING = re.compile(
-    "cd|ls|cat|echo|printf|head|tail|grep|rg|wc|sort|find|sed|awk|jq|which|pwd|true|test|sleep|nl|export|set|mkdir"
-    "|command"
-    "|git (?:status|log|diff|show|branch|rev-parse|fetch)"
-)
+_LOOKING = re.compile(f"{LOOKING}|export|set|mkdir|command|git (?:status|log|diff|show|branch|rev-parse|fetch)")
 
 
 class Call(NamedTuple):
@@ -145,7 +142,7 @@ def files(scene: Scene, places: Iterable[int]) -> Iterator[str]:
 
 def named_before(scene: Scene, at: int, words: str) -> tuple[str, Call] | None:
     """The recent command that the words name, down to its flag if they name that: "amend" is `git commit --amend`."""
-    said = set(speech.stems(words)) - _ORDINARY_WORDS
+    said = set(lexicon.stems(words)) - _ORDINARY_WORDS
     said |= {word for word, spellings in _TRANSLATED.items() if any(spelling in words for spelling in spellings)}
     for call in calls_naming(scene, before(scene, at), _CALLS_BACK, said):
         if not call.only_looks and (command := _named_part(call, said)):
@@ -155,8 +152,8 @@ def named_before(scene: Scene, at: int, words: str) -> tuple[str, Call] | None:
 
 def _named_part(call: Call, said: set[str]) -> str:
     for flag in call.flags:
-        if flag.startswith("--") and (parts := speech.stems(flag)) and said.issuperset(parts):
+        if flag.startswith("--") and (parts := lexicon.stems(flag)) and said.issuperset(parts):
             return f"{call.head} {flag}"
     names = call.head.split()
-    named = speech.stem(names[-1]) in said or (names[2:] == ["create"] and names[1] in said)
+    named = lexicon.stem(names[-1]) in said or (names[2:] == ["create"] and names[1] in said)
     return call.head if named else ""

@@ -3,6 +3,7 @@
 import re
 
 from daemon.ingest.signals import states_standard
+from daemon.mining import lexicon
 from daemon.mining.people import bodies, speech
 from daemon.mining.people.readings import Reading, Said
 
@@ -45,7 +46,7 @@ _CRAFT = (
 _PURPOSE = re.compile(r" (?:so that|so we|to ensure|to make sure|in order to) ")
 _POINTS = r"\b(?:do|does|doing|happen\w*|repeat\w*|like|break) (?:this|that|it)\b|\b(?:this|that|it) (?:again|never)\b"
 _MARKERS = frozenset(
-    speech.stems("always never ever not don dont stop from going forward future rule next time every whenever")
+    lexicon.stems("always never ever not don dont stop from going forward future rule next time every whenever")
 )
 
 
@@ -53,8 +54,8 @@ def read(said: Said) -> Reading | None:
     sentence = said.sentence
     if not (said.lasting and _is_order(sentence)) or speech.says(_POINTS, sentence):
         return None
-    doing = " ".join(sorted(set(speech.stems(sentence)) - _MARKERS))
-    banned, blessed = (doing, f"not {doing}") if speech.says(speech.FORBIDS, sentence) else (f"not {doing}", doing)
+    doing = " ".join(sorted(set(lexicon.stems(sentence)) - _MARKERS))
+    banned, blessed = (doing, f"not {doing}") if speech.says(lexicon.FORBIDS, sentence) else (f"not {doing}", doing)
     return Reading(banned, [blessed], bodies.note(sentence))
 
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from daemon.engine.specs import Spec, arguments
 from daemon.ingest.history import SessionRow
+from daemon.mining import lexicon
 from daemon.mining.check import Check
 from daemon.mining.miner import Clue, Scene
 from daemon.mining.people import bodies, drafts, nearby, speech
@@ -43,7 +44,7 @@ class Noted(Struct, array_like=True):
 
 def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
     for turn in speech.turns(scene):
-        if turn.brief or not speech.says(f"{_QUESTIONS}|{_TAKE_BACK}|{speech.FORBIDS}", turn.words):
+        if turn.brief or not speech.says(f"{_QUESTIONS}|{_TAKE_BACK}|{lexicon.FORBIDS}", turn.words):
             continue
         if noted := _questioned(scene, turn) or _undone(scene, turn):
             yield turn.at, noted

@@ -8,6 +8,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from daemon.ingest.history import SessionRow
+from daemon.mining import lexicon
 from daemon.mining.check import Check
 from daemon.mining.miner import Clue, Scene
 from daemon.mining.people import drafts, speech
@@ -48,8 +49,8 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
 
 
 def _things(sentence: str) -> list[str]:
-    asked = speech.words_of(" ".join(speech.governed(_MAKE, sentence, _WORDS_OF_THING)))
-    return [" ".join(pair) for pair in pairwise(asked) if speech.FILLER.isdisjoint(pair) and _VAGUE.isdisjoint(pair)]
+    asked = lexicon.words_of(" ".join(speech.governed(_MAKE, sentence, _WORDS_OF_THING)))
+    return [" ".join(pair) for pair in pairwise(asked) if lexicon.FILLER.isdisjoint(pair) and _VAGUE.isdisjoint(pair)]
 
 
 def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) -> Iterator[Check]:
@@ -59,7 +60,7 @@ def propose(clues: Sequence[Clue[Noted]], sessions: Mapping[int, SessionRow]) ->
             requested[clue.session.repo, thing].add(clue.session.key)
     for key, group in drafts.grouped((clue for clue in clues if clue.data.name), lambda n: n.name.lower()).items():
         name = group[-1].data.name
-        own = set(speech.words_of(name))
+        own = set(lexicon.words_of(name))
         things = Counter(thing for clue in group for thing in clue.data.things if own.isdisjoint(thing.split()))
         for thing, _ in things.most_common(1):
             together = drafts.sessions_of(clue for clue in group if thing in clue.data.things)

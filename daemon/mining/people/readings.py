@@ -6,6 +6,7 @@ from typing import NamedTuple
 from daemon.engine import patterns
 from daemon.engine.schema import Rule
 from daemon.ingest.signals import states_standard
+from daemon.mining import lexicon
 from daemon.mining.miner import Scene
 from daemon.mining.people import bodies, drafts, nearby, speech
 from daemon.mining.people.drafts import Body
@@ -13,7 +14,7 @@ from store.steps import Run
 
 _USE = r"\b(?:us(?:e|ing)|nutze|verwende|benutze|utilise|usa|instead of|rather than)\b|用|使|사용|써|использ"
 _NOT_THAT = (
-    rf"{speech.FORBIDS}|\b(?:not|instead|rather than|statt|au lieu|e[nm] vez)\b|, no \w+\W*$"
+    rf"{lexicon.FORBIDS}|\b(?:not|instead|rather than|statt|au lieu|e[nm] vez)\b|, no \w+\W*$"
     "|而不是|ではなく|じゃなく|使わない|말고|대신|вместо"
 )
 DISUSE = r"\b(?:don['’]?t|do not|stop) us(?:e|ing)\b"
@@ -88,8 +89,8 @@ def _reading_of(rule: Rule, said: Said) -> Reading:
         return Reading("", [], body)
     if any(" " in command for command in rule.matcher.command) and not rule.unless_asked_rx:
         body["unless_asked"] = True
-    banned = "".join(speech.stems(rule.title)[-1:])
-    used = [speech.stem(word) for word in _USED.findall(said.sentence.lower())]
+    banned = "".join(lexicon.stems(rule.title)[-1:])
+    used = [lexicon.stem(word) for word in _USED.findall(said.sentence.lower())]
     return Reading(banned, [word for word in used if word not in (banned, "")], body)
 
 
@@ -105,13 +106,13 @@ def other_tool(said: Said) -> Reading | None:
             rival = old.command.argvs[0][0]
             banned = rival if custom and bodies.are_rivals(rival, wanted) else _tool_in(old, sentence)
             if banned not in ("", wanted):
-                return Reading(speech.stem(banned), [speech.stem(wanted)], bodies.replaced(banned, wanted), old.shown)
+                return Reading(lexicon.stem(banned), [lexicon.stem(wanted)], bodies.replaced(banned, wanted), old.shown)
     return None
 
 
 def _tool_in(call: nearby.Call, sentence: str) -> str:
     named = (argv[0] for argv in call.command.argvs if speech.is_named(argv[0], sentence))
-    return next((program for program in named if program not in speech.FILLER), "")
+    return next((program for program in named if program not in lexicon.FILLER), "")
 
 
 def banned_command(said: Said) -> Reading | None:
@@ -119,14 +120,14 @@ def banned_command(said: Said) -> Reading | None:
     if said.is_general and (found := nearby.named_before(said.scene, said.at, speech.forbidden(said.sentence))):
         command, call = found
         body = bodies.ask_first(command, drafts.as_sentence(said.sentence))
-        return Reading(speech.stem(command.split()[-1].lstrip("-")), [], body, call.shown)
+        return Reading(lexicon.stem(command.split()[-1].lstrip("-")), [], body, call.shown)
     return None
 
 
 def attribution(said: Said) -> Reading | None:
     """Nobody objects to the agent's signature on one commit only."""
     if speech.says(_ATTRIBUTION, said.sentence) and speech.says(
-        rf"{speech.FORBIDS}|\b(?:remove|drop|no)\b", said.sentence
+        rf"{lexicon.FORBIDS}|\b(?:remove|drop|no)\b", said.sentence
     ):
         signed = (
             step.command

@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from daemon.ingest.history import SessionRow
+from daemon.mining import lexicon
 from daemon.mining.check import Check
 from daemon.mining.miner import Clue, Scene
 from daemon.mining.people import bodies, drafts, nearby, speech
@@ -73,7 +74,7 @@ def _theirs(scene: Scene, at: int, calls: list[Call]) -> Iterator[Noted]:
 
 def _forbidding(verbs: str, reason: speech.Turn) -> Iterator[tuple[str, str]]:
     """Each sentence that lastingly forbids one of the verbs, and the words that it governs."""
-    for sentence in speech.saying(speech.FORBIDS, reason):
+    for sentence in speech.saying(lexicon.FORBIDS, reason):
         subject = speech.forbidden(sentence)
         if speech.says(verbs, subject) and not speech.says(speech.FOR_NOW, sentence):
             yield sentence, subject

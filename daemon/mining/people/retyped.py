@@ -7,13 +7,14 @@ from zlib import crc32
 from msgspec import Struct
 
 from daemon.ingest.history import SessionRow
+from daemon.mining import lexicon
 from daemon.mining.check import Check
 from daemon.mining.miner import Clue, Scene
 from daemon.mining.people import bodies, drafts, speech
 
 # Steps of ordinary work. A clause made only of these asks for the next one.
 _ROUTINE = frozenset(
-    speech.stems(
+    lexicon.stems(
         "commit push pr pull request open create raise launch merge rebase branch main fix run test lint build check"
         " review look take see show tell give know change implement continue proceed keep going start try work done"
         " finish address comment issue error fail plan read find explain think good great nice right ahead one"
@@ -21,7 +22,7 @@ _ROUTINE = frozenset(
         " latest back"
     )
 )
-_SYNONYMS = frozenset(speech.stems("open create raise launch"))
+_SYNONYMS = frozenset(lexicon.stems("open create raise launch"))
 _NOT_AN_INSTRUCTION = (
     r"^\W*(?:i|it|that|this|there|is|are|was|does|did|what|why|how|where|which|who|hey|hi|hello|thanks?|if|when)\b"
     r"|[:/@=<>]\S|\d|: "
@@ -47,7 +48,7 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
         if len(turn.text) > _MAX_TURN:
             continue
         clauses = [clause.strip() for sentence in turn.sentences for clause in speech.CLAUSE_END.split(sentence)]
-        meant = [(clause, stems) for clause in clauses if (stems := [s for s in speech.stems(clause) if len(s) > 1])]
+        meant = [(clause, stems) for clause in clauses if (stems := [s for s in lexicon.stems(clause) if len(s) > 1])]
         for number, (clause, stems) in enumerate(meant):
             fits = (
                 (len(meant) > 1 or speech.forbidden(clause))

@@ -16,14 +16,7 @@ _MAX_WORDS = 1200
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 CLAUSE_END = re.compile(r"[,;] (?:and )?|[，、；(]| [-–—]+>? | (?:and then|and|then|but|because|und|et|puis) ")
-_WORD = re.compile(r"[a-z0-9]+(?![^\W_\u3040-\u9fff])|[^\W_\u3040-\u9fff]+|[\u3040-\u9fff]+")
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ed|es|e|(?<!s)s)$")
 
-FORBIDS = (
-    r"\b(?:don['’]?t|do not|never|stop|no more|quit|(?:should|must)(?:n['’]?t| not| never)|(?:we|let['’]?s) not"
-    r"|nie(?:mals)?|nicht|kein\w*|jamais|nunca)\b|不要|别|禁止|ないで|しない|지 ?마|никогда|(?:^| )не "
-)
 _ORDERS_NOT = (
     r"(?:^|[,;:.!–—-]\s*|\b(?:please|and|but|just|so|also|no|ok|oh|now|on) )(?:don['’]?t|do not|never|stop|quit|no more"
     r"|(?:you|we) (?:should|must)(?:n['’]?t| not| never)|we (?:don['’]?t|do not|never)|(?:let['’]?s|can we) not)"
@@ -33,12 +26,6 @@ FOR_NOW = (
     r"\b(?:(?:for|right|just) now|yet|today|this time|(?:for|at) the moment|for (?:this|that)|until|till|first|here"
     r"|in this (?:branch|pr|case|commit|session|task|one)|on this|this once|anything|erstmal|jetzt|pour l['’]instant"
     r"|por ahora)\b|\bnow\W*$|暂时|这次|先别|先不|今は|今回|まだ"
-)
-FILLER = frozenset(
-    "a an the this that these those it its i we you me my our your us they them is are was were be been am do does did"  # noqa: SIM905
-    " to of in on at for with from by as and or but so then also too well just please pls can could would will should"
-    " let lets s t d ll re ve m ok okay yes yeah yep sure now make have has had get go some any all there here up"
-    " when if what which how why thanks thank hey again".split()
 )
 
 
@@ -80,21 +67,6 @@ def _in_any_case(pattern: str) -> patterns.PatternSet:
 def saying(pattern: str, turn: Turn) -> list[str]:
     """The turn's sentences that match."""
     return [sentence for sentence in turn.sentences if says(pattern, sentence)] if says(pattern, turn.words) else []
-
-
-def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
-
-
-@lru_cache(maxsize=8192)
-def stem(word: str) -> str:
-    """Crude, but "pagination" and "paginate" meet."""
-    return _ENDING.sub("", word).removesuffix("at") if len(word) > 6 else _ENDING.sub("", word)
-
-
-def stems(text: str) -> list[str]:
-    """Of the words that carry meaning, with identifiers taken apart."""
-    return [stem(word) for word in words_of(_CAMEL.sub(" ", text)) if word not in FILLER]
 
 
 def is_named(name: str, text: str) -> bool:

@@ -7,6 +7,7 @@ from itertools import islice
 from msgspec import Struct
 
 from daemon.ingest.history import SessionRow
+from daemon.mining import lexicon
 from daemon.mining.check import Check
 from daemon.mining.miner import Clue, Scene
 from daemon.mining.people import drafts, edits, notes, readings, speech
@@ -50,8 +51,10 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
 
 
 def _read(said: Said) -> list[Reading]:
-    if speech.says(_PERMITS, said.sentence) and not speech.says(speech.FORBIDS, said.sentence):
-        return [Reading("", speech.stems(said.sentence), None)] if speech.says(notes.FROM_NOW_ON, said.sentence) else []
+    if speech.says(_PERMITS, said.sentence) and not speech.says(lexicon.FORBIDS, said.sentence):
+        return (
+            [Reading("", lexicon.stems(said.sentence), None)] if speech.says(notes.FROM_NOW_ON, said.sentence) else []
+        )
     found = readings.compiled(said)
     # The words alone may take a name for a program or a package. The edit that drew them shows better.
     if (shown := edits.banned_text(said)) and not any(reading.catches(shown.detail) for reading in found):

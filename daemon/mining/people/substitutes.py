@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec import Struct
 
 from daemon.ingest.history import SessionRow
+from daemon.mining import lexicon
 from daemon.mining.check import Check
 from daemon.mining.miner import Clue, Scene
 from daemon.mining.people import bodies, drafts, nearby, speech
@@ -32,7 +33,7 @@ def observe(scene: Scene) -> Iterator[tuple[int, Noted]]:
 
 
 def _substitution(scene: Scene, turn: speech.Turn, sentence: str) -> Noted | None:
-    said = set(speech.stems(sentence)) - {"use", "run"}
+    said = set(lexicon.stems(sentence)) - {"use", "run"}
     for new in nearby.calls_naming(scene, nearby.answer(scene, turn.at), 1, said):
         if new.only_looks or not _is_supplied(new.outer, sentence):
             continue
@@ -46,7 +47,7 @@ def _substitution(scene: Scene, turn: speech.Turn, sentence: str) -> Noted | Non
 
 def _is_supplied(head: str, sentence: str) -> bool:
     program = head.partition(" ")[0]
-    return speech.is_named(head, sentence) or (program not in speech.FILLER and speech.is_named(program, sentence))
+    return speech.is_named(head, sentence) or (program not in lexicon.FILLER and speech.is_named(program, sentence))
 
 
 def _do_the_same(old: nearby.Call, new: nearby.Call, sentence: str) -> bool:

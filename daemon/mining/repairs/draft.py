@@ -4,9 +4,10 @@ import shlex
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from daemon.engine import patterns
+from pydantic import ValidationError
+
 from daemon.engine.ruleset import RuleSet
-from daemon.engine.schema import MAX_STATEMENT, MAX_TITLE, Examples, Rule
+from daemon.engine.schema import MAX_TITLE, Examples, Rule
 from daemon.mining.check import Check, Harm, Sighting, Weighing, id_of
 from daemon.mining.repairs.failure import WITH_A_REPAIR, Clues, Failure
 from daemon.mining.repairs.signatures import any_of, escape
@@ -69,27 +70,25 @@ class Draft(NamedTuple):
 
     def _rule(self, matcher: Shape) -> Rule | None:
         """None unless it tells a real failure from its repair."""
-        too_long = any(isinstance(value, str) and len(value) > patterns.MAX_LENGTH for value in matcher.values())
-        if too_long or len(self.statement) > MAX_STATEMENT:
-            return None
         titles = [title.replace("`", "") for title in self.titles]
-        rule = Rule.model_validate(
-            {
-                "title": next((title for title in titles if len(title) <= MAX_TITLE), titles[-1][:MAX_TITLE]),
-                "statement": self.statement,
-                "did": self.did,
-                "matcher": matcher,
-                "scope_repos": [self.repo] if self.repo else [],
-                "source": "repairs",
-            }
-        )
+        body = {
+            "title": next((title for title in titles if len(title) <= MAX_TITLE), titles[-1][:MAX_TITLE]),
+            "statement": self.statement,
+            "did": self.did,
+            "matcher": matcher,
+            "scope_repos": [self.repo] if self.repo else [],
+            "source": "repairs",
+        }
+        try:
+            rule = Rule.model_validate(body)
+        except ValidationError:  # its words come from sessions, so they may be past a limit
+            return None
         compiled = RuleSet({"": rule})
         failures = sorted((clue.data for clue in self.clues), key=lambda failure: not failure.changes)
         for failure in failures[:_MAX_TRIALS]:
             examples = _examples(failure, self.neighbour)
-            if all(cases.fired(compiled, case) for case in examples.fires) and not any(
-                cases.fired(compiled, case) for case in examples.silent
-            ):
+            catches = all(cases.fired(compiled, case) for case in examples.fires)
+            if catches and not any(cases.fired(compiled, case) for case in examples.silent):
                 return rule.model_copy(update={"examples": examples})
         return None
 

@@ -140,9 +140,8 @@ def _slow(clues: Clues) -> Draft | None:
     head = clues[0].data.head
     if INTERPRETER.fullmatch(head):
         return None  # what was slow is some script, a different one each time
-    if occasions([clue for clue in clues if Change("patience") in clue.data.changes]) < WITH_A_REPAIR or not is_plain(
-        head
-    ):
+    waited_for = [clue for clue in clues if Change("patience") in clue.data.changes]
+    if occasions(waited_for) < WITH_A_REPAIR or not is_plain(head):
         return None
     return Draft(
         f"slow {head}",

@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from daemon.ingest.history import DAY
+from daemon.ingest.history import independent
 from daemon.mining.miner import Clue
 
 Kind = Literal["missing", "option", "swapped", "unquoted", "slow", "other", "ordinary", "harmless"]
@@ -68,8 +68,7 @@ def grouped(clues: Iterable[Clue[Failure]], key: Callable[[Clue[Failure]], Key])
 
 
 def occasions(clues: Clues) -> int:
-    """Scripted runs that share a day and a prompt are one occasion."""
-    return len({s.key if s.turns else (s.started // DAY, s.title) for s, *_ in clues})
+    return independent(clue.session for clue in clues)
 
 
 def by_repair(clues: Clues, *hows: How) -> list[tuple[Change, Clues]]:

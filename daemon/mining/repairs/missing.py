@@ -40,7 +40,9 @@ def _spelling(program: str, change: Change) -> str:
         return f"{change.spelled} && {program}" if steps.sets_up_the_shell(change.new) else ""
     if change.how == "variable":
         return f'PATH="{change.spelled.removeprefix("PATH=")}" {program}' if change.new == "PATH" else ""
-    return change.new if change.old == program else "" if change.old else f"{change.new} {program}"
+    if not change.old:
+        return f"{change.new} {program}"
+    return change.new if change.old == program else ""
 
 
 def _ways(program: str, clues: Clues) -> list[tuple[str, Clues]]:

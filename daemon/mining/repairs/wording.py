@@ -55,10 +55,14 @@ def of(change: Change, new: str, heads: list[str], setting: str, target: str, li
         "name": change.new,
         "folder": folder(new),
     }
-    form: str = change.how if change.how != "launch" or (change.old and new) else "wrap" if new else "unwrap"
-    form = "prefix" if form == "first" and steps.sets_up_the_shell(new) else form
-    title, rest, did = (text.format_map(values) for text in _FORMS[form])
+    title, rest, did = (text.format_map(values) for text in _FORMS[_form(change, new)])
     return Words([title, f"When `{heads[0]}` {fails}"], f"Here {subject} {fails} {rest}", f"ran {short} {did}")
+
+
+def _form(change: Change, new: str) -> str:
+    if change.how == "launch" and not (change.old and new):
+        return "wrap" if new else "unwrap"
+    return "prefix" if change.how == "first" and steps.sets_up_the_shell(new) else change.how
 
 
 def folder(path: str) -> str:
