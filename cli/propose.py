@@ -52,14 +52,14 @@ def propose(
     from cli import workspace
     from cli.rulebook import repo_book, rule_text, walk
     from cli.rulebook.names import Names
-    from daemon.findings import summary
+    from daemon.findings import hits, summary
     from daemon.hook import calling
     from daemon.rulebook.filing import Desk
 
     with workspace.caught_up() as opened:
         names, wrappers = Names(opened, selection, instructions, starter), opened.sync.settings.wrappers
         shared = repo_book.RepoBook(opened, names, selection, quotes) if rulebook == "repo" else None
-        new_desk = shared.desk if shared else partial(Desk, opened.store, wrappers)
+        new_desk = shared.desk if shared else partial(Desk, opened.store, wrappers, replay=hits.of)
         rows, unbroken = ([], []) if wanted else walk.waiting(names)
         if shared:
             rows, unbroken = shared.fit(rows), shared.fit(unbroken)

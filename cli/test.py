@@ -67,8 +67,8 @@ def test(
     tried = {id: cases.try_examples(rules, id, fires, silent) for id in rules.rules}
     with workspace.caught_up(findings=False) as (store, _, _), store.snapshot():
         history = select(store, selection)
-        fired = hits.of(store, rules.rules, wrappers, history.sessions)
-    results = [trials.Tested(id, rule, tried[id], fired[id]) for id, rule in rules.rules.items()]
+        found = hits.of(store, rules.rules, wrappers, history.sessions)
+    results = [trials.Tested(id, rule, tried[id], found[id]) for id, rule in rules.rules.items()]
     (trials.print_as_json if as_json else trials.show)(results, history)
     if not all(result.passed for result in results):
         click.get_current_context().exit(1)

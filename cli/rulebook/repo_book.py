@@ -9,6 +9,7 @@ from cli.exporting import export_items, export_to
 from cli.rulebook.names import Names
 from cli.text import note, one_line
 from cli.workspace import Workspace
+from daemon.findings import hits
 from daemon.findings.exports import items, private, rulefiles, trees
 from daemon.findings.exports.bodies import PrivateError
 from daemon.findings.exports.items import Item
@@ -76,7 +77,7 @@ class _RepoDesk(Desk):
                 )
                 raise RulesError(problem, "Nothing was filed. Change that, or use your personal book.") from error
             shared.append(repofiles.as_filed(item.rule, book.repo, path))
-        super().__init__(book.opened.store, book.opened.sync.settings.wrappers, shared)
+        super().__init__(book.opened.store, book.opened.sync.settings.wrappers, shared, hits.of)
 
     def plan(self, places: Iterable[int] | None = None) -> list[Filing]:
         chosen = list(range(len(self._writes)) if places is None else places)

@@ -1,6 +1,5 @@
 """Where rules fired in the past: from the stored replay if it covers them, else by a backtest."""
 
-from collections.abc import Iterator
 
 import msgspec
 
@@ -8,25 +7,22 @@ from daemon.engine.schema import Rule
 from daemon.findings import fires
 from daemon.findings.probes import Probe
 from daemon.ingest.history import SessionRow
-from daemon.rulebook.backtest import Hit, backtest
+from daemon.rulebook.backtest import Hit, Hits, backtest
 from store.database import Store
 
 
-def of(store: Store, rules: dict[str, Rule], wrappers: tuple[str, ...], rows: list[SessionRow]) -> dict[str, list[Hit]]:
-    """Newest first."""
+def of(store: Store, rules: dict[str, Rule], wrappers: tuple[str, ...], rows: list[SessionRow]) -> Hits:
     current = [] if fires.stale(store) else store.execute("SELECT probe, body FROM probes")
     stored = {key: msgspec.msgpack.decode(body, type=Probe) for key, body in current}
-    found: dict[str, list[Hit]] = {id: [] for id in rules}
+    found: Hits = {}
     unknown = {}
     for id, rule in rules.items():
         wanted = Probe.of(rule)
         if (key := next((key for key, probe in stored.items() if _covers(probe, wanted)), None)) is None:
             unknown[id] = rule
         else:
-            found[id] += _stored(store, id, key, {row.key for row in rows if wanted.applies_in(row.repo)})
-    for hit in backtest(store, unknown, wrappers, rows) if unknown else ():
-        found[hit.rule].append(hit)
-    return found
+            found[id] = _stored(store, id, key, {row.key for row in rows if wanted.applies_in(row.repo)})
+    return found | backtest(store, unknown, wrappers, rows) if unknown else found
 
 
 def _covers(stored: Probe, wanted: Probe) -> bool:
@@ -35,6 +31,6 @@ def _covers(stored: Probe, wanted: Probe) -> bool:
     return not stored.only_counted and stored.check in (wanted.check, everywhere)
 
 
-def _stored(store: Store, id: str, probe: int, sessions: set[int]) -> Iterator[Hit]:
+def _stored(store: Store, id: str, probe: int, sessions: set[int]) -> list[Hit]:
     query = "SELECT session, at, detail, step FROM fires WHERE probe = ? ORDER BY at DESC, session DESC, step DESC"
-    return (Hit(id, *row) for row in store.execute(query, probe) if row[0] in sessions)
+    return [Hit(id, *row) for row in store.execute(query, probe) if row[0] in sessions]

@@ -1,6 +1,6 @@
 """Replaying rules that are not in any projection over the stored history."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,21 +28,29 @@ class Hit(NamedTuple):
     step: int
 
 
+Hits = dict[str, list[Hit]]
+"""By rule, newest first."""
+Backtest = Callable[[Store, dict[str, Rule], tuple[str, ...], list[SessionRow]], Hits]
+
+
 class _Job(NamedTuple):
     rules: bytes
     wrappers: tuple[str, ...]
     parcel: Parcel
 
 
-def backtest(store: Store, rules: dict[str, Rule], wrappers: tuple[str, ...], rows: list[SessionRow]) -> list[Hit]:
-    """Newest first. A note is given as each session starts."""
+def backtest(store: Store, rules: dict[str, Rule], wrappers: tuple[str, ...], rows: list[SessionRow]) -> Hits:
+    """A note is given as each session starts."""
     bodies = msgspec.json.encode({id: rule.body() for id, rule in rules.items()})
     jobs = (_Job(bodies, wrappers, parcel) for parcel in parcels.of(store, {row.key: row.repo for row in rows}))
     with Workers() as workers:
         answers = workers.map(_run, jobs, heavy=sum(row.steps for row in rows) > _STEPS_FOR_WORKERS)
         answers = progress.counted("replay", answers, len(rows), len)
         hits = [hit for answer in answers for of_session in answer for hit in of_session]
-    return sorted(hits, key=lambda hit: -hit.at)
+    found: Hits = {id: [] for id in rules}
+    for hit in sorted(hits, key=lambda hit: -hit.at):
+        found[hit.rule].append(hit)
+    return found
 
 
 @lru_cache(maxsize=1)

@@ -1,6 +1,5 @@
 """Filing: verify a rule's examples, compare it with the book, and put it there as proposed."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -9,7 +8,7 @@ from typing import Literal
 from daemon.engine.ruleset import RuleSet
 from daemon.ingest import history
 from daemon.rulebook import book, cases, citations, conflicts, drafts, examples, marks
-from daemon.rulebook.backtest import Hit, backtest
+from daemon.rulebook.backtest import Backtest, Hits, backtest
 from daemon.rulebook.book import Entry
 from daemon.rulebook.cases import Trial
 from daemon.rulebook.conflicts import Conflict, Profile
@@ -38,12 +37,14 @@ class Filing:
 class Desk:
     """Replays the drafts and the book's rules over history once, and can then judge any of the drafts quickly."""
 
-    def __init__(self, store: Store, wrappers: tuple[str, ...], pending: list[Draft]) -> None:
+    def __init__(
+        self, store: Store, wrappers: tuple[str, ...], pending: list[Draft], replay: Backtest = backtest
+    ) -> None:
         if len(pending) > MAX_AT_ONCE:
             raise RulesError(f"That is {len(pending):,} rules.", f"File at most {MAX_AT_ONCE:,} at once.")
-        self._store, self._wrappers = store, wrappers
+        self._store, self._wrappers, self._replay = store, wrappers, replay
         self._drafts = [draft._replace(rule=drafts.storable(draft.rule)) for draft in pending]
-        self._hits: dict[str, list[Hit]] = defaultdict(list)
+        self._hits: Hits = {}
         self._examples: dict[str, list[examples.Found]] = {}
         self._rules = RuleSet({})
         self._profiles: dict[str, Profile] = {}
@@ -59,8 +60,7 @@ class Desk:
             return
         repos = {repo for draft in self._drafts for repo in draft.rule.scope_repos or (None,)}
         rows = [row for row in self._rows.values() if None in repos or marks.meet([row.repo], [*filter(None, repos)])]
-        for hit in backtest(self._store, new, self._wrappers, rows):
-            self._hits[hit.rule].append(hit)
+        self._hits |= self._replay(self._store, new, self._wrappers, rows)
         self._rules = RuleSet(rules, self._wrappers)
         self._profiles = {key: Profile(key, self._rules, self._hits[key]) for key in rules}
 
