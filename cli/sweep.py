@@ -54,6 +54,7 @@ def sweep(
     """
     from cli import workspace
     from cli.sweeps import retrospective, shaping, sweeping
+    from cli.sweeps.sending import Sending
 
     if reader is not None and no_reader:
         raise click.UsageError("--reader and --no-reader contradict each other. Give one of them.")
@@ -61,7 +62,7 @@ def sweep(
     if looks_back + shape + bool(checks) > 1 or (reader is not None and (shape or checks)):
         raise click.UsageError("--shape and --checks each go alone: with no reader, --session or --plan.")
     with workspace.caught_up() as opened:
-        sending = sweeping.Sending(opened, reader, no_reader=no_reader, dry_run=dry_run, yes=yes, as_json=as_json)
+        sending = Sending(opened, reader, no_reader=no_reader, dry_run=dry_run, yes=yes, as_json=as_json)
         if shape:
             done = shaping.show(opened, selection, instructions, as_json)
         elif checks:

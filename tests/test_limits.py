@@ -12,7 +12,7 @@ from daemon.hook import client, modes, pipeline
 from daemon.hosts import lines
 from daemon.hosts.cursor import database
 from daemon.ingest.clean import LIMITS
-from daemon.lessons import answers, calls, facets, retrospective
+from daemon.lessons import answers, facets, process, retrospective
 from daemon.mining.declared import compiler, neighbours, sentences
 from daemon.mining.instructions import find, read
 from daemon.rulebook import files, filing, repofiles
@@ -50,7 +50,7 @@ ROWS = {
     "Facets in a file": answers.MAX_FACETS,
     "List in a facet": facets.MAX_ITEMS,
     "Plan for `rules sweep --plan`": retrospective.MAX_PLAN,
-    "Answer from a reader": calls.MAX_ANSWER,
+    "Answer from a reader": process.MAX_ANSWER,
     "File that `rules export` merges into": trees.MAX_BYTES,
     "Instruction file": read.MAX_CHARACTERS,
     "Lines in it": read.MAX_LINES,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from cli import layout, workspace
 from cli.blocks import Block, Item, Line, Section
-from cli.sweeps.sweeping import Sending
+from cli.sweeps.sending import Sending
 from cli.sweeps.unread import kilobytes
 from cli.text import HOST_TITLES, count, day, one_line, print_json, say
 from daemon.ingest import history

@@ -1,5 +1,6 @@
 """The report's sections on what recurs without being a mistake: skills and workflows."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -7,7 +8,7 @@ from daemon.ingest.history import SessionRow, independent
 from daemon.mining.check import Habit
 
 ENOUGH_SESSIONS = 4
-MAX_ROWS = 8
+MAX_ROWS = 8  # of one kind, in one repository
 
 
 class Workflow(NamedTuple):
@@ -36,7 +37,12 @@ def _sessions(habits: Iterable[Habit], selected: dict[int, SessionRow]) -> int:
 
 def _frequent(habits: list[Habit], kind: str, selected: dict[int, SessionRow]) -> list[tuple[Habit, int]]:
     counted = [(habit, _sessions([habit], selected)) for habit in habits if habit.kind == kind]
-    return sorted((pair for pair in counted if pair[1] >= ENOUGH_SESSIONS), key=lambda pair: -pair[1])[:MAX_ROWS]
+    frequent, rows = [], Counter[str]()
+    for habit, sessions in sorted(counted, key=lambda pair: -pair[1]):
+        if sessions >= ENOUGH_SESSIONS and rows[habit.repo] < MAX_ROWS:
+            rows[habit.repo] += 1
+            frequent.append((habit, sessions))
+    return frequent
 
 
 def workflows(habits: list[Habit], selected: dict[int, SessionRow]) -> list[Workflow]:
@@ -58,7 +64,8 @@ def requests(habits: list[Habit], selected: dict[int, SessionRow]) -> list[Reque
             each for each in habits if each.kind == "skill" and each.repo in ("", habit.repo) and _serves(each, habit)
         ]
         # A name of one word fits many requests, so it stands for the most frequent only.
-        if skills := [s for s in skills if len(s.words) > 1 or all(s.text != earlier.skill for earlier in found)]:
+        taken = {earlier.skill for earlier in found if earlier.repo == habit.repo}
+        if skills := [skill for skill in skills if len(skill.words) > 1 or skill.text not in taken]:
             name = max(skills, key=lambda skill: (len(skill.words), len(skill.sightings))).text
             invoked = _sessions((skill for skill in skills if skill.text == name), selected)
             row = row._replace(verdict="covered" if invoked >= count else "retyped", skill=name, invoked=invoked)

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from daemon.ingest import history
 from daemon.ingest.history import SessionRow
 from daemon.lessons import merging, readings, record
 from daemon.lessons.merging import Merged
 from daemon.lessons.record import Health
+from daemon.rulebook import marks
 from store.database import Store
 
 
@@ -29,7 +31,8 @@ def of(store: Store, sessions: list[SessionRow]) -> Scoreboard | None:
     lessons = [each for each in merging.lessons(store) if any(session.key in chosen for session in each.sessions)]
     if not lessons:
         return None
-    read = [reading.session for reading in readings.latest(store)]
+    keys = readings.sessions_read(store)
+    read = [session for session in history.everything(store) if session.key in keys]
     accepted = [Accepted(each, _read_since(each, read)) for each in lessons if each.state == "accepted"]
     accepted.sort(key=lambda each: -len(each.lesson.recurred))
     return Scoreboard(record.health(lessons), accepted, [each for each in lessons if each.state == "new"])
@@ -38,6 +41,6 @@ def of(store: Store, sessions: list[SessionRow]) -> Scoreboard | None:
 def _read_since(lesson: Merged, read: list[SessionRow]) -> int:
     if not (lesson.entry and (since := lesson.entry.active_since)):
         return 0
-    repos = set(map(str.lower, lesson.entry.rule.scope_repos))
-    reached = {s.key for s in read if s.started > since and (not repos or s.repo.lower() in repos)}
+    repos = lesson.entry.rule.scope_repos
+    reached = {session.key for session in read if session.started > since and marks.meet(repos, [session.repo])}
     return len(reached | {session.key for session in lesson.recurred})

@@ -23,12 +23,13 @@ def of(store: Store, sessions: list[SessionRow], baseline: int | None) -> Fricti
     counted = history.occasions(sessions)
     troubles = {key: numbers for key, *numbers in store.execute("SELECT session, errors, reverts FROM trouble")}
     working = [(session, troubles.get(session.key, (0, 0))) for session in counted if session.calls]
-    read = {reading.session.key: len(reading.facet.friction) for reading in readings.latest(store, counted)}
+    read = readings.sessions_read(store)
+    points = {reading.session.key: len(reading.facet.friction) for reading in readings.latest(store, counted)}
     series = {
         "corrections": [(session, session.corrections) for session in counted if session.turns],
         "errors": [(session, errors) for session, (errors, _) in working],
         "reverts": [(session, reverts) for session, (_, reverts) in working],
-        "readings": [(session, read[session.key]) for session in counted if session.key in read],
+        "readings": [(session, points.get(session.key, 0)) for session in counted if session.key in read],
     }
     return _compared(series, baseline)
 

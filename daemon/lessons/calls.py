@@ -1,4 +1,4 @@
-"""Calling a reader: one call at a time, under the daily caps, and with nothing left running afterwards."""
+"""Calling a reader: one call at a time, and under the daily caps."""
 
 import fcntl
 import json
@@ -6,13 +6,9 @@ import os
 import re
 import shlex
 import shutil
-import signal
-import subprocess
-import sys
 import tempfile
-import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from daemon import paths
@@ -20,6 +16,7 @@ from daemon.hosts import HOSTS
 from daemon.hosts.reading import Launch, Question, readers
 from daemon.ingest import history
 from daemon.ingest.secrets import redact
+from daemon.lessons import process
 from daemon.lessons.wording import cut
 from daemon.settings import Settings
 from store import log
@@ -28,7 +25,6 @@ from store.errors import RulesError, UsageError
 from store.events import event_row
 from store.reading_events import Asked
 
-MAX_ANSWER = 2_000_000
 _FENCED = re.compile(r"^```(?:json)?[ \t]*\r?\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
@@ -113,22 +109,15 @@ class Caller:
         self.calls, self.sent = self.calls + 1, self.sent + size
 
     def _run(self, launch: Launch, text: str, folder: Path) -> str:
-        """Through files, since a child that inherits a pipe would keep it open."""
-        (empty := folder / "empty").mkdir()
-        (folder / "in").write_text(text, encoding="utf-8")
-        environment = {**self._environment, **launch.variables, "PWD": str(empty)}
-        with open(folder / "in") as stdin, open(folder / "out", "w+b") as out, open(folder / "err", "w+b") as err:
-            process = subprocess.Popen(
-                launch.command, stdin=stdin, stdout=out, stderr=err, cwd=empty, env=environment, start_new_session=True
-            )
-            with _ended_afterwards(process):
-                _wait(process, self._settings.reader_seconds, [out.fileno(), err.fileno()])
-        printed, complaint = ((folder / name).read_text("utf-8-sig", "replace").strip() for name in ("out", "err"))
-        if process.returncode:
+        environment = {**self._environment, **launch.variables}
+        status, printed, complaint = process.run(
+            launch.command, text, folder, environment, self._settings.reader_seconds
+        )
+        if status:
             if self._host:
                 self._host.answer(printed)  # its own account of the failure, if it has one
             last_line = (complaint or printed).rpartition("\n")[2]
-            raise ValueError(f"exit {process.returncode}: {last_line}".rstrip(": "))
+            raise ValueError(f"exit {status}: {last_line}".rstrip(": "))
         return printed
 
 
@@ -136,32 +125,6 @@ def _from_anywhere(word: str) -> str:
     """A reader runs in an empty folder, so a file that its command names needs its whole path."""
     path = os.path.expanduser(word)
     return os.path.abspath(path) if ("/" in word or "." in word) and os.path.isfile(path) else word
-
-
-def _wait(process: "subprocess.Popen[bytes]", seconds: int, outputs: list[int]) -> None:
-    for _ in range(seconds * 10):
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(0.1)
-        if any(os.fstat(output).st_size > MAX_ANSWER for output in outputs):
-            raise ValueError(f"it printed over {MAX_ANSWER // 1_000_000} MB")
-        if process.returncode is not None:
-            return
-    raise ValueError(f"no answer came in {seconds} s (reader_seconds)")
-
-
-@contextmanager
-def _ended_afterwards(process: "subprocess.Popen[bytes]") -> Iterator[None]:
-    """Its whole process group, also when we are told to stop."""
-    signals = (signal.SIGTERM, signal.SIGHUP) if threading.current_thread() is threading.main_thread() else ()
-    before = {each: signal.signal(each, lambda number, _: sys.exit(128 + number)) for each in signals}
-    try:
-        yield
-    finally:
-        with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group of zombies
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-        for each, handler in before.items():
-            signal.signal(each, handler)
 
 
 def _decoded(text: str) -> object:

@@ -54,6 +54,11 @@ def stamps(store: Store) -> set[tuple[int | None, str]]:
     return {(session, read.stamp) for _, session, read in log.of_types(store, Read)}
 
 
+def sessions_read(store: Store) -> set[int | None]:
+    """At any stamp, whether or not anything was found."""
+    return {session for session, _ in stamps(store)}
+
+
 def version(store: Store) -> str:
     """Changes when a reading or a shaped check is added or erased."""
     query = """

@@ -1,5 +1,6 @@
 """Skills, workflows and block candidates."""
 
+from daemon.findings import habits
 from tests.support import call, run, say
 
 REQUESTS = (
@@ -52,3 +53,11 @@ def test_a_command_that_is_often_refused_is_worth_blocking(home):
         assert not home.json("report")["block_candidates"]
         home.claude(f"s{day}", call("Bash", {"command": "git reset --hard"}, refusal, True, days=day))
     assert home.json("report")["block_candidates"] == [{"id": home.proposals()["git-reset-hard"]["id"], "sessions": 2}]
+
+
+def test_a_busy_repository_does_not_crowd_out_another_s_workflows(home, monkeypatch):
+    monkeypatch.setattr(habits, "MAX_ROWS", 1)
+    for day in range(4):
+        home.claude(f"s{day}", run("make build && make test", days=day), run("cargo fmt && cargo clippy", days=day))
+        home.claude(f"b{day}", run("npm ci && npm test", days=day), cwd="/home/ann/blog")
+    assert sorted(row["repo"] for row in home.json("report")["workflows"]) == ["blog", "shop"]

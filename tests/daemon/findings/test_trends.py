@@ -52,11 +52,12 @@ def test_a_baseline_date_needs_no_rule_and_follows_the_selection(home):
 
 
 def test_readings_count_only_the_sessions_that_were_read(home):
-    for id, days in {"old": -9, "unread": -8, "new": 0}.items():
+    for id, days in {"old": -9, "unread": -8, "new": 0, "calm": 0}.items():
         session(home, id, days=days)
     trouble = [{"category": "wrong_approach", "detail": QUOTE, "evidence_turn": 2}]
     mark(home, facet(home, "old", friction=trouble), facet(home, "new"))
-    assert counts(changes(home, "--baseline-date", on_day(-4))["readings"]) == ((1, 1), (0, 1))
+    home.run("sessions", "mark", "calm", "--none-found", "--yes")
+    assert counts(changes(home, "--baseline-date", on_day(-4))["readings"]) == ((1, 1), (0, 2))
 
 
 @pytest.mark.parametrize(

@@ -231,3 +231,11 @@ def test_a_title_that_grows_when_normalised_is_shortened_or_refused(home):
 def test_a_sweep_of_one_host_says_nothing_of_the_others_backlog(home):
     session(home, "a")
     assert home.json("sweep", "--host", "codex")["backlog"] == {"codex": 0}
+
+
+def test_a_session_in_which_nothing_was_found_shows_that_a_lesson_held(home):
+    learn(home, "a", CENTS)
+    accept(home, swept(home)[0][0]["id"])
+    session(home, "b", days=6)
+    home.run("sessions", "mark", "b", "--none-found", "--yes")
+    assert home.json("report")["lesson_scoreboard"]["accepted"][0]["read_since"] == 1
