@@ -10,6 +10,7 @@ import os
 import sys
 import tempfile
 import time
+import traceback
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -44,6 +45,20 @@ def _go_offline() -> None:
     )
 
 
+def _run(name: str, bench: Bench, rows: list[Row]) -> bool:
+    """One part that fails does not cost the others."""
+    print(f"\n{time.strftime('%X')} Measuring {name}.", file=sys.stderr)
+    os.sync()
+    try:
+        for row in _PARTS[name].measure(bench):
+            print("  ", *row.cells(), sep="  ", file=sys.stderr)
+            rows.append(row)
+    except (Exception, SystemExit):
+        traceback.print_exc()
+        return False
+    return True
+
+
 def main() -> None:
     options = _options()
     peers = [getattr(options, peer.replace("-", "_")) for peer in _PEERS]
@@ -55,19 +70,14 @@ def main() -> None:
         sizes = [
             f"{each.history.files:,} files, {each.history.size / 1e6:,.0f} MB" for each in (bench.usual, bench.large)
         ]
-        try:
-            with service.idling(bench, options.idle, rows) if "idle" in chosen else nullcontext():
-                for name in (name for name in _PARTS if name in chosen):
-                    print(f"\nMeasuring {name}, {time.monotonic() - start:.0f} s in.", file=sys.stderr)
-                    os.sync()
-                    for row in _PARTS[name].measure(bench):
-                        print("  ", *row.cells(), sep="  ", file=sys.stderr)
-                        rows.append(row)
-        finally:  # a failure late in the run does not lose the rest
-            print(f"\nUsual history: {sizes[0]}. Large: {sizes[1]}.", end=" ")
-            print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}, {time.monotonic() - start:.0f} s in all.")
-            rows.sort(key=lambda row: row.work.startswith("Large"))
-            table(["Work", "Target", "Measured", "Met", "Beside"], (row.cells() for row in rows))
+        with service.idling(bench, options.idle, rows) if "idle" in chosen else nullcontext():
+            failed = [name for name in _PARTS if name in chosen and not _run(name, bench, rows)]
+    print(f"\nUsual history: {sizes[0]}. Large: {sizes[1]}.", end=" ")
+    print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}, {time.monotonic() - start:.0f} s in all.")
+    rows.sort(key=lambda row: row.work.startswith("Large"))
+    table(["Work", "Target", "Measured", "Met", "Beside"], (row.cells() for row in rows))
+    if failed:
+        raise SystemExit(f"Rows are missing, since these parts failed: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":
