@@ -56,6 +56,8 @@ def activate(wanted: tuple[str, ...], mode: "Mode | None", dry_run: bool, yes: b
         say("Nothing to change. Next: give --mode to change how a rule acts.", bold=True)
     elif dry_run:
         say(f"This would turn on {count(changes, 'rule')}. Next: run it again without --dry-run.", bold=True)
+    elif all(book.is_to_do(each.entry.rule) for each in planned):
+        say(f"Accepted. Next: once it is done, run `rules retire {ids[0]}`.", bold=True)
     elif paths.hook_folder().exists():
         done = f"{count(changes, 'rule is', 'rules are')} on, from your agent's next call."
         say(f"{done} Next: after a few sessions, `rules show {ids[0]}` says whether it helped.", bold=True)

@@ -16,9 +16,10 @@ from daemon.findings.outcomes import of_rule
 from daemon.ingest.history import History, Selection, select
 from daemon.rulebook import citations
 from daemon.rulebook.backtest import Hit
-from daemon.rulebook.book import Entry
+from daemon.rulebook.book import Entry, is_to_do
 from daemon.rulebook.drafts import Quote
 from daemon.rulebook.live import LiveFire
+from daemon.rulebook.switching import can_hold
 
 _LABEL_WIDTH = 12
 _FIRES_SHOWN = 5
@@ -96,7 +97,8 @@ def show(page: Page) -> None:
     say(f"{entry.id}  {one_line(rule.title)}", bold=True)
     _field("State", [_state(page)])
     _field("Says", rule.statement.splitlines())
-    _field("When", [f"{LANES[rule.lane].capitalize()}, {rule_text.reach(rule)}.", *_check(rule)])
+    when = "For you to do" if is_to_do(rule) else LANES[rule.lane].capitalize()
+    _field("When", [f"{when}, {rule_text.reach(rule)}.", *_check(rule)])
     _field("Origin", _origin(entry, rule))
     _field("You said", (f'"{one_line(q.text, 300)}" ({day(q.at)}, session {q.source.id[:13]})' for q in page.quotes))
     if rule.examples:
@@ -104,7 +106,7 @@ def show(page: Page) -> None:
         _field("Silent on", map(rule_text.case, rule.examples.silent))
     if rule.lane != "note":
         _field("Replay", _replay(page))
-    if entry.active_since:
+    if entry.active_since and not is_to_do(rule):
         _field("Live", _live(page.live))
     for label, text in effect_text.fields(page.effect) if page.effect else ():
         _field(label, [text])
@@ -176,6 +178,8 @@ def _next_step(page: Page) -> str:
         return f"`rules propose {name}` files it, and `rules retire {name}` dismisses it"
     if page.successor:
         return f"a newer version is waiting: `rules show {page.successor.id}`"
+    if entry.state == "active" and not can_hold(entry):
+        return f"`rules retire {entry.id}` turns it off"
     if entry.state == "active":
         other = "pause" if entry.mode == "advise" else "advise"
         return (

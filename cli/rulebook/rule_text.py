@@ -98,6 +98,8 @@ def show_filing(filing: Filing, *, heading: bool = True) -> None:
 
 
 def _destination(entry: Entry) -> str:
+    if is_to_do(entry.rule):
+        return "It goes in your personal rulebook."
     if entry.book == PERSONAL:
         return f"It goes in your personal rulebook, and reaches only your own agents, {reach(entry.rule)}."
     return f"It goes in {entry.rule.source_ref}. Once committed, it is proposed to all who work {reach(entry.rule)}."

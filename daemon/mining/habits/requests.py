@@ -20,7 +20,7 @@ _FEWEST_WORDS = 3  # "commit and push" is typed sooner than a skill's name
 _MOST_WORDS = 9
 _ALIKE = 0.5  # of its words: requests that only begin alike are different tasks
 _TOKEN = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\W\d_]{2,}")
-_LINK = re.compile(r"\w+://\S+")
+_REFERENCE = re.compile(r"\w+://\S+|\b[A-Za-z]+-\d+\b")  # a link, or a ticket's key
 _NAMES_A_SKILL = re.compile(r"(?:^|\s)[/$][a-z][\w:-]+(?:\s|$)")
 # These matter in a standard, but do not tell one request from another.
 _FILLER = lexicon.FILLER.union(
@@ -30,7 +30,7 @@ _FILLER = lexicon.FILLER.union(
 
 
 def words(text: str) -> tuple[str, ...]:
-    tokens = _TOKEN.findall(_LINK.sub(" ", text).lower())
+    tokens = _TOKEN.findall(_REFERENCE.sub(" ", text).lower())
     return tuple(sorted({lexicon.stem(token) for token in tokens if token not in _FILLER}))
 
 

@@ -61,3 +61,9 @@ def test_a_busy_repository_does_not_crowd_out_another_s_workflows(home, monkeypa
         home.claude(f"s{day}", run("make build && make test", days=day), run("cargo fmt && cargo clippy", days=day))
         home.claude(f"b{day}", run("npm ci && npm test", days=day), cwd="/home/ann/blog")
     assert sorted(row["repo"] for row in home.json("report")["workflows"]) == ["blog", "shop"]
+
+
+def test_a_ticket_s_key_is_no_part_of_a_request(home):
+    for day in range(4):
+        home.claude(f"s{day}", say(f"work on jira SHOP-{day}", days=day))
+    assert skills(home) == []

@@ -201,6 +201,7 @@ def test_a_lesson_for_the_person_is_accepted_and_dismissed_and_never_reaches_an_
     }
     assert "Seed" not in at_session_start(home, "s1")
     assert home.json("report", "--all")["active"] == []
+    assert "--mode" not in home.run("show", id).output
     home.run("export", id, "--out", home.path / "out", "--yes")
     assert [file.name for file in (home.path / "out").iterdir()] == ["proposals.json"]
     session(home, "later")
