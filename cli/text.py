@@ -13,7 +13,7 @@ from daemon.hosts import HOSTS
 # Transcripts are data: none of their text may move the cursor, retitle the window or reorder a line.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
-_NARROWEST = 50
+_NARROWEST, _USUAL_WIDTH = 50, 80
 _SHORTEST_CUT = 12
 
 HOST_TITLES = HOSTS.titles
@@ -62,11 +62,11 @@ def short_paths(text: str) -> str:
 
 def columns(*, err: bool = False) -> int:
     """Piped output has no right edge."""
-    if not (sys.stderr if err else sys.stdout).isatty():
+    if not (stream := sys.stderr if err else sys.stdout).isatty():
         return sys.maxsize
-    import shutil
-
-    return max(shutil.get_terminal_size().columns, _NARROWEST)
+    given = os.environ.get("COLUMNS", "")  # importing shutil for this would cost `rules status` a twentieth of its time
+    width = int(given) if given.isdecimal() else os.get_terminal_size(stream.fileno()).columns
+    return max(width or _USUAL_WIDTH, _NARROWEST)
 
 
 def folded(text: str, lead: str, width: int, *, split_words: bool = False) -> str:
