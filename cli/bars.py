@@ -20,6 +20,7 @@ _STAGES: dict[Stage, str] = {
     "mine": "Mining sessions",
     "replay": "Replaying rules",
     "erase": "Erasing",
+    "write": "Writing files",
 }
 _FEW_LONG_STEPS = ("rebuild", "erase")  # the next word from these may be too late
 

@@ -5,9 +5,11 @@ from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 from typing import Literal, TypeVar
 
-Stage = Literal["rebuild", "read", "mine", "replay", "erase"]
+Stage = Literal["rebuild", "read", "mine", "replay", "erase", "write"]
 Progress = Callable[[Stage, int, int], None]
 """Takes how much is done, and of what total."""
+
+_FEW = 25
 
 Answer = TypeVar("Answer")
 
@@ -23,9 +25,13 @@ def shown() -> AbstractContextManager[Progress]:
     return display.get(lambda: nullcontext(unseen))()
 
 
-def counted(stage: Stage, answers: Iterable[Answer], total: int, size: Callable[[Answer], int]) -> Iterator[Answer]:
+def counted(
+    stage: Stage, answers: Iterable[Answer], total: int, size: Callable[[Answer], int] = lambda _: 1
+) -> Iterator[Answer]:
     with shown() as progress:
         done = 0
+        if total > _FEW:  # the first answer may wait for workers to start
+            progress(stage, done, total)
         for answer in answers:
             progress(stage, done := done + size(answer), total)
             yield answer

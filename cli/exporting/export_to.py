@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cli import confirm, workspace
 from cli.text import count, one_line, print_json, say, short_path, verbatim
-from daemon import git
+from daemon import git, progress
 from daemon.findings.exports import markdown
 from daemon.findings.exports.branch import Branch
 from daemon.findings.exports.plan import Plan, Results
@@ -51,7 +51,7 @@ def folder(run: Run, out: Path, results: Results, selected: History) -> None:
     plan.for_folder(selected.repo)
     where = short_path(str(out if out.name not in ("", "..") else tree.top))
     if done := _agreed(run, plan, f"in {where}"):
-        for each in plan.writes:
+        for each in progress.counted("write", plan.writes, len(plan.writes)):
             write(tree, each)
     if run.as_json:
         _print(run, plan, out=str(tree.top))
