@@ -1,5 +1,6 @@
 """The `rules` command's entry point, under a name that no project is likely to have."""
 
+import gc
 import os
 import sys
 
@@ -15,9 +16,14 @@ def main() -> None:
         from daemon.hook.once import answer_and_exit
 
         answer_and_exit("", sys.argv[2])
+    if "daemon" not in sys.argv[1:2]:
+        gc.set_threshold(200_000)  # a command is short, and makes many objects but few cycles
     from cli.main import rules
 
-    rules(prog_name="rules")
+    try:
+        rules(prog_name="rules")
+    finally:
+        gc.freeze()  # or exiting walks every object once more
 
 
 def hook() -> None:

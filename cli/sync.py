@@ -1,6 +1,5 @@
 """`rules sync`."""
 
-import gc
 import os
 from dataclasses import asdict
 from typing import Any
@@ -43,7 +42,6 @@ def sync(rebuild: bool, as_json: bool) -> None:
 
 def _catch_up(rebuild: bool) -> tuple[Outcome, dict[str, Any]]:
     """With nothing new, importing the miners would be most of the work."""
-    gc.set_threshold(200_000)  # a scan makes many objects and no cycles
     from daemon.ingest import settled
 
     with open_store(paths.store_file()) as store:

@@ -18,6 +18,7 @@ from daemon.mining import candidates, clues
 from daemon.mining.instructions import refresh
 from daemon.progress import Progress, shown, unseen
 from daemon.rulebook import book, live, repobook
+from daemon.rulebook.commands import COMMANDS
 from daemon.settings import Settings
 from daemon.workers import Workers
 from store import derive, erase, log, projections, sources
@@ -49,7 +50,7 @@ class Sync:
     def __post_init__(self) -> None:
         self._naming, wrappers = Naming(self.settings), self.settings.wrappers
         self._followers = [MEMBERSHIP, repos.projection(self._naming)]
-        self._derivations = [activity.ACTIVITY, trouble.projection(wrappers), clues.projection(wrappers)]
+        self._derivations = [activity.ACTIVITY, COMMANDS, trouble.projection(wrappers), clues.projection(wrappers)]
         self._findings = [candidates.projection(wrappers), fires.projection(wrappers), outcomes.projection()]
 
     def catch_up(self, *, rebuild: bool = False, findings: bool = True) -> Outcome:

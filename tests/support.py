@@ -91,7 +91,7 @@ class Home:
 
     def tables(self):
         """What is derived from the log, less the log positions."""
-        derived = {"activity", "clues", "copies", "erased", "fires", "holders", "kept", "repos", "turns"}
+        derived = {"activity", "clues", "commands", "copies", "erased", "fires", "holders", "kept", "repos", "turns"}
         found = {name: sorted(self.query(f"SELECT * FROM {name}")) for name in derived}
         return {**found, "sessions": sorted(self.query("SELECT session, host, id, cwd, remote FROM sessions"))}
 

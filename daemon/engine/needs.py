@@ -24,7 +24,6 @@ ANYTHING: Needs = [frozenset()]
 _MOST_SETS = 48
 _SMALL_CLASS = 3
 _WORD = re.compile(r"[!#-&(-\[\]-~]+")  # ASCII, less spaces, quotes and backslashes
-_QUOTING = str.maketrans("", "", "\"'\\")
 
 
 def words(text: str) -> frozenset[str]:
@@ -86,7 +85,7 @@ class Screen:
         if self._open or "$'" in command:  # its escapes can spell anything
             return True
         # As a shell reads it: with continued lines joined, and without quoting.
-        text = command.replace("\\\n", "").translate(_QUOTING).lower()
+        text = command.replace("\\\n", "").replace("\\", "").replace('"', "").replace("'", "").lower()
         held = set(self._words.matching(text))
         if any(each <= held for word in self._by_word.keys() & held for each in self._by_word[word]):
             return True

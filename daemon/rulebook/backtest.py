@@ -10,7 +10,7 @@ from daemon import progress
 from daemon.engine.ruleset import RuleSet
 from daemon.engine.schema import Rule
 from daemon.ingest.history import SessionRow
-from daemon.rulebook import parcels
+from daemon.rulebook import commands, parcels
 from daemon.rulebook.parcels import Parcel
 from daemon.rulebook.replay import replay
 from daemon.workers import Workers
@@ -41,6 +41,8 @@ class _Job(NamedTuple):
 
 def backtest(store: Store, rules: dict[str, Rule], wrappers: tuple[str, ...], rows: list[SessionRow]) -> Hits:
     """A note is given as each session starts."""
+    concerned = commands.concerning(store, rules.values(), {row.key for row in rows})
+    rows = [row for row in rows if row.key in concerned]
     bodies = msgspec.json.encode({id: rule.body() for id, rule in rules.items()})
     jobs = (_Job(bodies, wrappers, parcel) for parcel in parcels.of(store, {row.key: row.repo for row in rows}))
     with Workers() as workers:
