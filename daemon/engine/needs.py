@@ -82,8 +82,10 @@ class Screen:
         self._words = PatternSet(sorted(set().union(*wanted)))
 
     def passes(self, command: str) -> bool:
-        if self._open or "$'" in command:  # its escapes can spell anything
+        if self._open:
             return True
+        if "$'" in command:  # it may open a quotation, or close one
+            command += " " + command.replace("$'", "")
         # As a shell reads it: with continued lines joined, and without quoting.
         text = command.replace("\\\n", "").replace("\\", "").replace('"', "").replace("'", "").lower()
         held = set(self._words.matching(text))
