@@ -5,14 +5,12 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cli import text
 from cli.bars import Bars
 from cli.rulebook import repo_notices
 from daemon import paths, progress, settings
-from daemon.findings import demo
-from daemon.findings.report import Report, build
 from daemon.ingest import history, settled
 from daemon.ingest.history import History, Selection
 from daemon.ingest.outcome import Outcome
@@ -22,6 +20,9 @@ from daemon.settings import Settings
 from daemon.sync import Sync
 from store.database import Store, open_store
 from store.format import SUMMARY, peek_note
+
+if TYPE_CHECKING:
+    from daemon.findings.report import Report
 
 
 class Workspace(NamedTuple):
@@ -62,6 +63,8 @@ def caught_up(*, rebuild: bool = False, findings: bool = True) -> Iterator[Works
 
 @contextmanager
 def made_up() -> Iterator[Workspace]:
+    from daemon.findings import demo
+
     with tempfile.TemporaryDirectory(prefix="rules-demo-") as folder:
         demo.write_home(Path(folder))
         with open_store(Path(folder, "rules.db")) as store:
@@ -72,7 +75,9 @@ def made_up() -> Iterator[Workspace]:
 
 def report(
     opened: Workspace, selection: Selection, instructions: tuple[Path, ...] = (), starter: bool = False
-) -> Report:
+) -> "Report":
+    from daemon.findings.report import build
+
     extra = candidates.Mined()
     if instructions:
         from daemon.mining.instructions import sources

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from daemon.findings import chances, fires, outcomes, summary
+from daemon.findings import chances, fires, outcomes
 from daemon.findings.probes import Probe
 from daemon.ingest import activity, counts, history, reading, repos, scan, settled
 from daemon.ingest.commit import Committer
@@ -179,6 +179,8 @@ class Sync:
                 return
             self._replay(workers)
             outcomes.catch_up(store)
+            from daemon.findings import summary  # with it comes the whole report, which a backtest does without
+
             summary.save(store)
             with store.lock():
                 if erase.is_unscrubbed(store):

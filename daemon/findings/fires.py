@@ -15,7 +15,7 @@ from daemon import progress, versions
 from daemon.findings import probes
 from daemon.findings.probes import Job, Probe, Replayed
 from daemon.ingest.history import SessionRow
-from daemon.rulebook import parcels
+from daemon.rulebook import commands, parcels
 from daemon.workers import Workers
 from store import derive
 from store.database import Store, as_json
@@ -138,15 +138,24 @@ def _in_repo(some: list[Probe], repo: str) -> bytes:
 def _replay(
     store: Store, workers: Workers, wrappers: tuple[str, ...], plan: dict[bytes, list[tuple[int, str]]]
 ) -> Iterator[list[Replayed]]:
-    if untouched := plan.pop(b"", []):
-        yield [Replayed(session, [], [], []) for session, _ in untouched]
+    concerned = {encoded: _concerned(store, encoded, members) for encoded, members in plan.items()}
+    if untouched := [key for encoded, members in plan.items() for key, _ in members if key not in concerned[encoded]]:
+        yield [Replayed(session, [], [], []) for session in untouched]
 
     def jobs() -> Iterator[Job]:
-        for encoded, members in plan.items():
-            for parcel in parcels.of(store, dict(members)):
+        for encoded, repos in concerned.items():
+            for parcel in parcels.of(store, repos):
                 yield Job(encoded, wrappers, parcel, _corrections(store, parcel.repos))
 
-    yield from workers.map(probes.run, jobs(), heavy=sum(map(len, plan.values())) > derive.SESSIONS_FOR_WORKERS)
+    yield from workers.map(probes.run, jobs(), heavy=sum(map(len, concerned.values())) > derive.SESSIONS_FOR_WORKERS)
+
+
+def _concerned(store: Store, encoded: bytes, members: list[tuple[int, str]]) -> dict[int, str]:
+    some = msgspec.msgpack.decode(encoded, type=list[Probe]) if encoded else []
+    if not all("matcher" in probe.check for probe in some):  # an ordering is also kept or resisted where it never fires
+        return dict(members)
+    keys = commands.concerning(store, (probe.rule() for probe in some), {key for key, _ in members})
+    return {key: repo for key, repo in members if key in keys}
 
 
 def _corrections(store: Store, keys: Iterable[int]) -> set[int]:

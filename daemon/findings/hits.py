@@ -1,6 +1,5 @@
 """Where rules fired in the past: from the stored replay if it covers them, else by a backtest."""
 
-
 import msgspec
 
 from daemon.engine.schema import Rule

@@ -38,6 +38,9 @@ class Probe(Struct, frozen=True):
         """Rules that differ only in their words share it, and so their stored fires."""
         return digest(msgspec.msgpack.encode(self, order="sorted"))
 
+    def rule(self) -> Rule:
+        return Rule(title="Probe", statement="Probe", **self.check)
+
     def applies_in(self, repo: str) -> bool:
         return repo.lower() in map(str.lower, self.check.get("scope_repos", [repo]))
 
@@ -65,7 +68,7 @@ class _Compiled(NamedTuple):
 @lru_cache(maxsize=4)
 def _compiled(encoded: bytes, wrappers: tuple[str, ...]) -> _Compiled:
     probes = {str(probe.key): probe for probe in msgspec.msgpack.decode(encoded, type=list[Probe])}
-    rules = {id: Rule(title=id, statement=id, **probe.check) for id, probe in probes.items()}
+    rules = {id: probe.rule() for id, probe in probes.items()}
     return _Compiled(RuleSet(rules, wrappers), probes, wrappers)
 
 

@@ -35,8 +35,8 @@ def _needs(rule: Rule) -> needs.Needs:
 def concerning(store: Store, rules: Iterable[Rule], sessions: set[int]) -> set[int]:
     """Those of the sessions in which one of the rules could fire."""
     wanted = [words for rule in rules for words in _needs(rule)]
-    if frozenset() in wanted:
-        return sessions
+    if not wanted or frozenset() in wanted:
+        return sessions if wanted else set()
     screen = needs.Screen(wanted, or_writes=False)
     query = "SELECT session, texts FROM commands WHERE session IN (SELECT value FROM json_each(?))"
     rows = (
