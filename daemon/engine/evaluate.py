@@ -6,7 +6,7 @@ import posixpath
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
-from daemon.engine import bodies, comments, orderings, patterns, place
+from daemon.engine import bodies, comments, orderings, patterns, place, programs
 from daemon.engine.place import Place
 from daemon.engine.ruleset import Call, Facts, RuleSet
 from daemon.engine.shell import Command
@@ -259,10 +259,10 @@ def _pushes_to(branches: tuple[str, ...], command: Command, current: str) -> boo
 
 def _branch_after(command: Command, branch: str) -> str:
     argv = command.argvs[-1] if command.argvs else [""]
-    if argv[0] != "git" or ("checkout" not in argv and "switch" not in argv):
+    if not programs.may_move_branch(argv):
         return branch
     operands, flags, _ = arguments(argv)
-    if len(operands) < 2 or operands[0] not in ("checkout", "switch") or "--" in flags:
+    if len(operands) < 2 or operands[0] not in programs.BRANCH_MOVES or "--" in flags:
         return branch
     if operands[0] == "switch" or not flags.isdisjoint(("-b", "-B")):
         return operands[1]

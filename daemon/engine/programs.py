@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 SHELLS = frozenset(("ash", "bash", "dash", "fish", "ksh", "sh", "su", "zsh"))
+BRANCH_MOVES = ("checkout", "switch")
 ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
 
 
@@ -93,6 +94,10 @@ def wrappers(users_own: Iterable[str] = ()) -> Wrappers:
 
 def basename(program: str) -> str:
     return program.rpartition("/")[2]
+
+
+def may_move_branch(argv: list[str]) -> bool:
+    return argv[0] == "git" and any(subcommand in argv for subcommand in BRANCH_MOVES)
 
 
 def skip_options(words: list[str], at: int, with_values: frozenset[str]) -> int:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:  # pydantic would double the time of a hook with no service
 _LETTER = r"[0-9A-Za-z_À-ɏͰ-ӿ]"  # scripts written without spaces do not continue an identifier
 _COMMANDS_KEPT, _LONGEST_KEPT = 4096, 300
 _MOST_SCREENED = 24  # rules; with more, nearly every call passes
-_MOVES_BRANCH = [needs.words("git checkout"), needs.words("git switch")]
+_MOVES_BRANCH = [needs.words(f"git {subcommand}") for subcommand in programs.BRANCH_MOVES]
 
 
 class Facts(NamedTuple):
@@ -155,9 +155,9 @@ class RuleSet:
         starts = {hit for form in command.forms for hit in self._starts.matching(form)}
         named = [id for id in self._named_by(command, starts) if self._fits_alone(id, command)]
         argv = command.argvs[-1] if command.argvs else [""]
-        moves = argv[0] == "git" and ("checkout" in argv or "switch" in argv)
-        found = _Alone(starts, named, moves or bool(starts & self.ordered or writes.by_program(argv)))
-        if len(command.text) < _LONGEST_KEPT:
+        is_event = programs.may_move_branch(argv) or bool(starts & self.ordered or writes.by_program(argv))
+        found = _Alone(starts, named, is_event)
+        if max(map(len, command.forms)) < _LONGEST_KEPT:  # a plain form holds its heredoc
             self._alone[tuple(command.forms)] = found
         return found
 

@@ -6,8 +6,9 @@ from daemon.engine import patterns, shell
 from daemon.engine.specs import arguments
 
 _WRITING = (">", ">>", ">|")
-_WRITERS = frozenset(("cp", "dd", "gsed", "mv", "perl", "sed", "tee", "truncate"))
-_SIGNS = r">|\b(?:cp|dd|mv|tee|truncate)\b|(?:sed|perl)\b(?s:.*)\s-\S*i"
+_WRITERS = ("cp", "dd", "mv", "tee", "truncate")
+_EDITORS = ("gsed", "perl", "sed")  # these write only with -i
+_SIGNS = rf">|\b(?:{'|'.join(_WRITERS)})\b|(?:{'|'.join(_EDITORS)})\b(?s:.*)\s-\S*i"
 
 
 def may_write(call: str) -> bool:
@@ -29,11 +30,11 @@ def of(command: shell.Command) -> list[tuple[str, str | None]]:
 
 
 def by_program(argv: list[str]) -> list[str]:
-    if argv[0] not in _WRITERS:
+    if argv[0] not in _WRITERS and argv[0] not in _EDITORS:
         return []
     program = "sed" if argv[0] == "gsed" else argv[0]
     operands, flags, values = arguments([program, *argv[1:]])
-    if program in ("sed", "perl"):
+    if program in _EDITORS:
         if flags.isdisjoint(("-i", "--in-place")):
             return []
         operands = [word for word in operands if word not in ("", ".bak")]  # BSD's backup suffix
