@@ -35,6 +35,10 @@ def _toward(folder: str, paths: Collection[str]) -> list[Path]:
     return [Path(folder, name) for name in below]
 
 
+def stamp(stat: os.stat_result) -> str:
+    return f"{stat.st_ino}:{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
+
+
 def walk(
     top: Path,
     suffixes: tuple[str, ...],
@@ -51,9 +55,8 @@ def walk(
             try:
                 if entry.name.endswith(suffixes) and entry.is_file():
                     stat = entry.stat()
-                    stamp = f"{stat.st_ino}:{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
                     name = printable(prefix + entry.name)
-                    yield Source(name, os.fspath(entry), stamp, stat.st_size, stat.st_mtime_ns // 1_000_000)
+                    yield Source(name, os.fspath(entry), stamp(stat), stat.st_size, stat.st_mtime_ns // 1_000_000)
                 elif left and entry.is_dir():
                     waiting.append((os.fspath(entry), f"{prefix}{entry.name}/", left - 1))
             except FileNotFoundError:

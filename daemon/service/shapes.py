@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import msgspec
 
 from daemon.hosts.loose import field as text_at
+from daemon.hosts.loose import inner
 from daemon.hosts.protocol import Host, Search, Source
 
 _RECENT, _EARLIER = 10, 30
@@ -73,6 +74,5 @@ def _shape(line: bytes) -> str:
         record = msgspec.json.decode(line)
     except (ValueError, RecursionError):
         return "not JSON"
-    inner = record.get("payload") if isinstance(record, dict) else None
-    kinds = text_at(record, "type") or text_at(record, "role"), text_at(inner, "type")
+    kinds = text_at(record, "type") or text_at(record, "role"), text_at(inner(record, "payload"), "type")
     return "/".join(filter(None, kinds))[:40] or "untyped"

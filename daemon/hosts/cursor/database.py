@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import msgspec
 
+from daemon.hosts import files
 from daemon.hosts.lines import is_plausible, milliseconds
 from daemon.hosts.loose import well_formed
 
@@ -23,8 +24,7 @@ Shape = TypeVar("Shape")
 
 def stamp(path: str) -> str:
     """New rows can be in the `-wal` file alone. Readers touch the `-shm` file, and can leave an empty `-wal`."""
-    main = os.stat(path)
-    found = f"{main.st_ino}:{main.st_size}:{main.st_mtime_ns}:{main.st_ctime_ns}"
+    found = files.stamp(os.stat(path))
     with suppress(FileNotFoundError):
         if (wal := os.stat(f"{path}-wal")).st_size:
             return f"{found}:{wal.st_size}:{wal.st_mtime_ns}"
