@@ -6,8 +6,8 @@ import click
 
 from cli import confirm, options
 from cli.mark import mark
-from cli.sweeps.unread import per_host, queue_options, sweep_flags
-from cli.text import count, day, iso, one_line, print_json, say, table, verbatim
+from cli.sweeps.unread import queue_options, sweep_flags
+from cli.text import count, day, iso, one_line, per_host, print_json, say, table, verbatim
 from store.errors import RulesError
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def queue(selection: "Selection", limit: int, newest: bool, again: bool, check: 
     with workspace.caught_up(findings=False) as (store, sync, _), store.snapshot():
         found, ids = history.select(store, selection), [row.id for row in history.everything(store)]
         waiting = unread.ranked(unread.unread(store, found.sessions, again=again), sync.environment, newest=newest)
-        backlog = unread.backlog(store, unread.unread(store, found.sessions), selection.hosts)
+        backlog = unread.backlog(store, unread.unread(store, found.sessions) if again else waiting, selection.hosts)
     unknown = None in backlog.values()
     top = [(place // unread.BATCH + 1, *each) for place, each in enumerate(waiting[:limit])]
     if as_json:

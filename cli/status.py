@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from cli import damage, options
-from cli.text import HOST_TITLES, ago, count, day, print_json, say, short_path
+from cli.text import HOST_TITLES, ago, count, day, per_host, print_json, say, short_path
 from daemon import paths
 from daemon.hook.calling import is_running
 from daemon.service import health
@@ -91,12 +91,11 @@ def _show_history(summary: dict[str, Any], service: dict[str, Any] | None) -> No
         following = "; `rules sync` or any report catches up"
     else:
         following = "" if service.get("problems") else "; new steps are read as they are written"
-    hosts = [f"{HOST_TITLES[host]} {'unknown' if n is None else f'{n:,}'}" for host, n in summary["sessions"].items()]
     last = f"; the last on {day(summary['last_session_at'])}" if summary["last_session_at"] else ""
     expired = f"; {summary['expired']:,} more expired" if summary["expired"] else ""
     path = paths.store_file()
     _row("Synced", f"{ago(summary['synced_at'])}{following}")
-    _row("Sessions", f"{', '.join(hosts)}{last}{expired}")
+    _row("Sessions", f"{per_host(summary['sessions'])}{last}{expired}")
     _row("Stored", f"{count(summary['steps'], 'step')} from {count(summary['repos'], 'repository', 'repositories')}")
     _row("Store", f"{short_path(str(path))} ({path.stat().st_size / 1e6:,.1f} MB)")
 

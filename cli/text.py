@@ -32,6 +32,10 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def per_host(counts: dict[str, int | None]) -> str:
+    return ", ".join(f"{HOST_TITLES[host]} {'unknown' if n is None else f'{n:,}'}" for host, n in counts.items())
+
+
 def day(at: int, approximate: bool = False) -> str:
     then = time.localtime(at / 1000)
     year = "" if then.tm_year == time.localtime().tm_year else f" {then.tm_year}"

@@ -9,8 +9,8 @@ from cli.blocks import Item, Line, Section
 from cli.reporting import report_rows
 from cli.reporting.report_text import FIRST_SCREEN
 from cli.sweeps import lesson_text
-from cli.sweeps.unread import kilobytes, per_host
-from cli.text import count, day, one_line, say
+from cli.sweeps.unread import kilobytes
+from cli.text import count, day, one_line, per_host, say
 from daemon.findings.proposals import Proposal
 from daemon.findings.report import Report
 from daemon.ingest.history import Selection

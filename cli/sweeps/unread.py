@@ -7,7 +7,6 @@ import click
 
 from cli import options
 from cli.options import Command
-from cli.text import HOST_TITLES
 
 if TYPE_CHECKING:
     from daemon.ingest.history import Selection
@@ -27,10 +26,6 @@ def queue_options(command: Command) -> Command:
         default=30,
         show_default=True,
     )(command)
-
-
-def per_host(backlog: dict[str, int | None]) -> str:
-    return ", ".join(f"{HOST_TITLES[host]} {'unknown' if n is None else f'{n:,}'}" for host, n in backlog.items())
 
 
 def sweep_flags(chosen: "Selection", files: tuple[Path, ...] = ()) -> str:
