@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from daemon.findings import chances, outcomes
 from daemon.findings.change import Baseline, Change, Verdict
 from daemon.findings.probes import Probe
+from daemon.findings.timeline import Timeline
 from daemon.ingest import history
 from daemon.ingest.history import SessionRow
 from daemon.rulebook import book, live
@@ -58,7 +59,7 @@ def of_rules(store: Store, ids: Iterable[str] | None = None) -> list[Effect]:
     active = [entries[id] for id in (entries if ids is None else ids) if entries[id].state == "active"]
     if not active:
         return []
-    sessions, recorded = history.everything(store)[::-1], live.recorded(store)
+    sessions, recorded = Timeline(reversed(history.everything(store))), live.recorded(store)
     speaking = {entry.id for entry in active if entry.rule.lane != "note"}
     heard: dict[str, list[LiveFire]] = defaultdict(list)
     for fire in outcomes.of(store, recorded):
@@ -69,8 +70,7 @@ def of_rules(store: Store, ids: Iterable[str] | None = None) -> list[Effect]:
     found = []
     for entry in active:
         rule, key, since = entry.rule, Probe.of(entry.rule).key, _in_this_mode_since(entry)
-        repos = set(map(str.lower, rule.scope_repos))
-        reached = [session for session in sessions if not repos or session.repo.lower() in repos]
+        reached = sessions.in_repos(rule.scope_repos)
         later = [session for session in reached if session.started >= since]
         wide = chances.probe(rule)
         could = kept[wide.key] if wide else kept[key] if rule.ordering else None

@@ -20,15 +20,18 @@ from store.database import Store
 
 
 def of(store: Store, lessons: list[Merged], instructions: Instructions) -> list[Check]:
-    read, shaped = readings.every(store), shapes.stored(store)
-    found = topics.of_readings(read, lessons, instructions)
-    checks = [check for topic in found for check in _checks(topic, shaped.get(topic.id))]
-    return [*checks, *of_sentences(store, candidates.everything(store).left), *_written(read)]
+    read = readings.every(store)
+    found = topics.of_readings(read, lessons, instructions) + topics.of_sentences(candidates.everything(store).left)
+    return [*_of_topics(store, found), *_written(read)]
 
 
 def of_sentences(store: Store, sentences: list[Declaration]) -> list[Check]:
+    return _of_topics(store, topics.of_sentences(sentences))
+
+
+def _of_topics(store: Store, found: list[Topic]) -> list[Check]:
     shaped = shapes.stored(store)
-    return [check for topic in topics.of_sentences(sentences) for check in _checks(topic, shaped.get(topic.id))]
+    return [check for topic in found for check in _checks(topic, shaped.get(topic.id))]
 
 
 def compiled(topic: Topic) -> Rule | None:

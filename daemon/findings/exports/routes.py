@@ -23,11 +23,12 @@ def routed(item: Item, lesson: Lesson, typed: list[str] | None) -> Item:
     if item.rule.lane != "note":
         return item
     lines = _FRONT_MATTER.sub("", private.scrubbed(lesson.text or "")).splitlines()
+    when = lesson.applies_when
     if typed is not None:
         known = Typed(typed)
         lines = [line for line in lines if not known.holds(line)]
+        when = known.removed_from(when)
     place, paths = _PLACES.get(lesson.route, "elsewhere"), private.line(lesson.target or "")
     if place == "path" and (not paths or paths.startswith(("~", "/"))):
         place = "project"
-    when = lesson.applies_when if typed is None else Typed(typed).removed_from(lesson.applies_when)
     return item._replace(place=place, text="\n".join(lines).strip(), paths=paths, when=private.line(when))
