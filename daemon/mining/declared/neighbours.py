@@ -85,12 +85,12 @@ class Neighbours:
     def limits(self, at: int, clause: Clause) -> Limits:
         if len(self._exceptions) + len(self._prescribed) > MAX_EXCEPTIONS:
             raise UnfitError(f"Its section has more than {MAX_EXCEPTIONS} exceptions. Split the section.")
-        sentence = self._sentences[at]
+        sentence, previous = self._sentences[at], before(self._sentences, at)
         given = Limits(likely=list(sentence.frame.likely))
         own = {term.text for term in self._lexicon.terms(clause.words)} if clause.is_ban else set()
         if at > self._scoped_from:
             raise UnfitError(CONDITIONAL)
-        earlier = [other.whole for other in before(self._sentences, at)]
+        earlier = [other.whole for other in previous]
         for words in self._near(at, clause):
             if (_SCOPES if words in earlier else _NARROWS).match(words) and not self._is_told_apart(words):
                 raise UnfitError(CONDITIONAL)
@@ -111,11 +111,10 @@ class Neighbours:
         given.allowed += [self._wrapped[inner] for inner in map(_inner, sorted(own)) if inner in self._wrapped]
         named = self._lexicon.terms(" ".join([*(other.words for other in sentence.clauses), *sentence.labels]))
         given.topic = [Term(COMMAND, term.text.split(" -")[0]) for term in named if term.kind == COMMAND]
-        around = self._lexicon.terms(
-            " ".join(other.whole for other in [*before(self._sentences, at), *sentence.clauses] if not other.is_ban)
-        )
+        unbanned = [other.whole for other in [*previous, *sentence.clauses] if not other.is_ban]
+        around = self._lexicon.terms(" ".join(unbanned))
         given.mentioned = [areas.of_path(term.text) for term in around if term.kind == PATH]
-        said = " ".join([sentence.text, *(self._sentences[at - 1].text for _ in before(self._sentences, at)[:1])])
+        said = f"{sentence.text} {self._sentences[at - 1].text}" if previous else sentence.text
         given.about_branch = (
             branch[0] if (branch := re.search(r"\b(?:main|master|develop|trunk)\b(?!\.\w)", said)) else ""
         )

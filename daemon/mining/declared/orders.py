@@ -11,6 +11,7 @@ from daemon.mining.declared.drafts import NOTHING_NAMED, Case, Draft, Limits, Un
 from daemon.mining.declared.terms import Term
 
 _END = r"(?:[\s:]|$)"
+_TASK = lazy.compile(r":?[A-Za-z][\w:-]*")
 _RUNNERS = (*tools.PACKAGE_MANAGERS, "mise")
 TESTING = "test"
 _SHIPPING = {
@@ -135,7 +136,7 @@ def _core(words: list[str]) -> list[str]:
         return [program]
     rest = words[programs.subcommand_at(words, 0) :]
     script = rest[:1] if program in tools.RUN_SCRIPTS | programs.SHELLS else []
-    named = takewhile(lazy.compile(r":?[A-Za-z][\w:-]*").fullmatch, rest[len(script) :])
+    named = takewhile(_TASK.fullmatch, rest[len(script) :])
     return [program, *script, *(word for word in named if word not in ("src", "origin", "tests"))]
 
 

@@ -50,8 +50,7 @@ class References:
             r" (?:with|like) §c", clause.words[pronoun.end() :]
         ):
             return clause.words
-        sentence = self._sentences[at]
-        earlier = [*before(self._sentences, at), *takewhile(lambda other: other != clause, sentence.clauses)]
+        sentence, earlier = self._sentences[at], self._earlier(at, clause)
         verb = pronoun[1] or pronoun[3] or "never edit"
         kinds = "§p|§w" if re.search(r"edit|modify|touch|change|write", verb) else "§"
         for words in [*(other.words for other in reversed(earlier)), *sentence.labels[:2]]:
@@ -72,10 +71,7 @@ class References:
 
     def with_subject(self, at: int, clause: Clause) -> str:
         """The order in "`make lint`: run it before you push"."""
-        earlier = [
-            *before(self._sentences, at),
-            *takewhile(lambda other: other != clause, self._sentences[at].clauses),
-        ][-1:]
+        earlier = self._earlier(at, clause)[-1:]
         subject = re.match(r"§c\d+(?!.*§)", earlier[0].words) if earlier else None
         return _RUN_IT.sub(rf"\1run {subject[0]} ", clause.words).replace("  ", " ") if subject else clause.words
 
@@ -92,8 +88,7 @@ class References:
 
     def replaced(self, at: int, clause: Clause) -> str | None:
         """The ban in "X is deprecated. Use Y instead"."""
-        sentence = self._sentences[at]
-        earlier = [*before(self._sentences, at), *sentence.clauses[: sentence.clauses.index(clause)]][-1:]
+        earlier = self._earlier(at, clause)[-1:]
         if (
             earlier
             and permits(earlier[0].whole)
@@ -105,3 +100,7 @@ class References:
         if earlier and _REPLACES.fullmatch(clause.words) and (gone := _GONE.fullmatch(earlier[0].whole)):
             return f"never use {gone[1]}"
         return None
+
+    def _earlier(self, at: int, clause: Clause) -> list[Clause]:
+        """The clauses before it, from the previous sentence of its paragraph on."""
+        return [*before(self._sentences, at), *takewhile(lambda other: other != clause, self._sentences[at].clauses)]
