@@ -45,7 +45,7 @@ def test_friction_becomes_a_team_figure(mates):
 def test_each_session_counts_once(mates):
     ann, bob = mates
     first = bundle(ann, name="first.json")
-    ann.claude("a1", say("Add a price"), *[run("make", "boom", exit=2)] * 1, run("ls"), run("ls"), cwd=str(ann.top))
+    ann.claude("a1", say("Add a price"), run("make", "boom", exit=2), run("ls"), run("ls"), cwd=str(ann.top))
     once = bob.json("report", "--team", latest := bundle(ann))["team"]
     copy = bob.write("copy.json", latest.read_bytes())
     again = bob.json("report", "--team", latest, latest, first, copy, "--team", bundle(bob))["team"]
