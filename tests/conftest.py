@@ -12,23 +12,12 @@ settings.register_profile("long", settings.get_profile("quick"), derandomize=Fal
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
-@pytest.fixture(scope="session")
-def no_managers(tmp_path_factory):
-    """Stand-ins that never answer. A scratch home does not keep `rules setup` from the real launchd."""
-    folder = tmp_path_factory.mktemp("managers")
-    for name in ("launchctl", "systemctl"):
-        (folder / name).write_text("#!/bin/sh\nexit 1\n")
-        (folder / name).chmod(0o700)
-    return folder
-
-
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch, no_managers):
+def home(tmp_path, monkeypatch):
     """Every test gets a home of its own, and none can reach the real one."""
     for name in list(os.environ):
         if name.startswith(("CLAUDE", "CODEX", "DBUS_", "XDG_", "GIT_", "RULES_", "NO_COLOR")):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("PATH", str(no_managers), prepend=os.pathsep)
     scratch = Home(tmp_path / "home")
     for name, value in scratch.environment.items():
         monkeypatch.setenv(name, value)
